@@ -39,11 +39,11 @@ static buffer *entity_packet(outbox *out, packet_kind kind, int32_t entity)
     return body;
 }
 
-void send_player_entity(outbox *out, int32_t entity, uuid id, pose at)
+void send_entity(outbox *out, int32_t entity, uuid id, const char *type, pose at)
 {
     buffer *body = entity_packet(out, PLAY_OUT_ADD_ENTITY, entity);
     put_uuid(body, id);
-    put_varint(body, version_id(out->version, IDS_ENTITY_TYPE, "player"));
+    put_varint(body, version_id(out->version, IDS_ENTITY_TYPE, type));
     put_xyz(body, at.x, at.y, at.z);
     buffer_put_u8(body, 0); /* no velocity */
     put_angle(body, at.pitch);

@@ -15,8 +15,8 @@ typedef enum { TAB_ADD = 0x01 | 0x04 | 0x08 | 0x10, TAB_MODE = 0x04, TAB_LATENCY
 void send_tab_entries(outbox *out, tab_change change, const tab_entry *entries, size_t count);
 void send_tab_removal(outbox *out, uuid id);
 
-/* After the player's tab entry, without which it is ignored. */
-void send_player_entity(outbox *out, int32_t entity, uuid id, pose at);
+/* A "player" is ignored unless its tab entry came first. */
+void send_entity(outbox *out, int32_t entity, uuid id, const char *type, pose at);
 void send_entity_removal(outbox *out, int32_t entity);
 /* `from` is what this client was last told. */
 void send_entity_move(outbox *out, int32_t entity, pose from, pose to, bool on_ground);

@@ -14,6 +14,7 @@
 #include "server/players/gate.h"
 #include "server/players/movement.h"
 #include "server/players/presence.h"
+#include "server/players/props.h"
 #include "server/players/view.h"
 #include "server/state.h"
 #include "server/supply.h"
@@ -34,6 +35,7 @@ static void tick(server *srv)
     tasks_resume(srv);
     connections_tick(srv);
     presence_tick(srv);
+    props_tick(srv);
     daylight_tick(srv);
     if (every_seconds(srv, SAVE_PLAYERS_EVERY_S))
         server_save_players(srv);

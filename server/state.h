@@ -65,6 +65,8 @@ struct server {
 
     GPtrArray *players;
     player_id last_player;
+    GQueue props;
+    uint64_t props_made;
     size_t next_to_stream;
     outbox shared[VERSION_COUNT]; /* for `send_to_each` */
     handler_entry handlers[PACKET_COUNT];

@@ -7,6 +7,7 @@
 #include "server/players/landing.h"
 #include "server/players/movement.h"
 #include "server/players/presence.h"
+#include "server/players/props.h"
 #include "server/players/view.h"
 #include "server/state.h"
 #include "server/supply.h"
@@ -255,6 +256,7 @@ void player_leave(player *who)
     g_ptr_array_remove(who->srv->players, who);
     movement_abandon_journey(who);
     presence_leave(who);
+    props_forget(who);
     view_free(who->chunks);
     announce(who, " left the game");
     who->link->who = NULL;

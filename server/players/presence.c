@@ -123,7 +123,7 @@ static bool can_see(const player *watcher, const player *who, chunk_pos where)
 static void introduce(const player *who, outbox *out)
 {
     const appearance *shown = &who->seen->shown;
-    send_player_entity(out, who->id, who->profile.id, shown->at);
+    send_entity(out, who->id, who->profile.id, "player", shown->at);
     send_player_look(out, who->id, shown->look);
     send_equipment(out, who->id, shown->worn);
 }

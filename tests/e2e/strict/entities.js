@@ -1,4 +1,4 @@
-// The list of players, and their entities.
+// The list of players, and entities.
 import { insist, RULE } from './complaint.js';
 import { readItem } from './items.js';
 import { readText } from './text.js';
@@ -12,6 +12,33 @@ const VALUE_READERS = {
   boolean: (reader) => reader.bool(),
   pose: (reader) => reader.choice(18, 'pose'),
   humanoid_arm: (reader) => reader.choice(2, 'arm'),
+  int: (reader) => reader.varInt(),
+  component: (reader) => readText(reader).text,
+  optional_component: (reader) => reader.optional(() => readText(reader).text),
+  item_stack: readItem,
+  block_state: (reader, game) => game.lookUp('block_state', reader.varInt()),
+  vector3: (reader) => ({ x: reader.f32(), y: reader.f32(), z: reader.f32() }),
+  quaternion: (reader) => ({ x: reader.f32(), y: reader.f32(), z: reader.f32(), w: reader.f32() }),
+  resolvable_profile: readSkin,
+};
+
+function readSkin(reader) {
+  insist(!reader.bool(), RULE.layout, 'nothing here can read a whole profile');
+  const known = [reader.optional(() => reader.string(16)), reader.optional(reader.uuid)];
+  insist(!known.some(Boolean) && reader.varInt() === 0, RULE.players, 'the game would look this profile up');
+  const [body, cape, elytra] = reader.repeat(3, () => reader.optional(reader.identifier));
+  return { body, cape, elytra, slim: reader.optional(reader.bool) };
+}
+
+const DISPLAY_FIELDS = {
+  0: ['flags', 'byte'],
+  10: ['glideTicks', 'int'],
+  11: ['translation', 'vector3'],
+  12: ['scale', 'vector3'],
+  13: ['rotation', 'quaternion'],
+  15: ['billboard', 'byte'],
+  16: ['light', 'int'],
+  17: ['range', 'float'],
 };
 
 // By kind of entity and index: what the value means, and its type.
@@ -25,6 +52,15 @@ const DATA_FIELDS = {
     15: ['mainArm', 'humanoid_arm'],
     16: ['skinParts', 'byte'],
   },
+  mannequin: {
+    5: ['weightless', 'boolean'],
+    17: ['skin', 'resolvable_profile'],
+    18: ['immovable', 'boolean'],
+    19: ['description', 'optional_component'],
+  },
+  text_display: { ...DISPLAY_FIELDS, 23: ['text', 'component'], 24: ['lineWidth', 'int'], 27: ['textFlags', 'byte'] },
+  block_display: { ...DISPLAY_FIELDS, 23: ['block', 'block_state'] },
+  item_display: { ...DISPLAY_FIELDS, 23: ['item', 'item_stack'] },
 };
 
 // In the order of their bits.
@@ -146,7 +182,7 @@ export const entityPackets = {
       const type = client.game.lookUp('metadata_type', reader.varInt());
       const [name, due] = DATA_FIELDS[entity.type]?.[index] ?? [];
       insist(type === due, RULE.metadata, `index ${index} of a ${entity.type} is no ${type}`);
-      entity[name] = VALUE_READERS[type](reader);
+      entity[name] = VALUE_READERS[type](reader, client.game);
     }
   },
 };

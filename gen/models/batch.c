@@ -64,7 +64,8 @@ static bool locate(const batch_site *site, const mesh *shape, built_model *model
     transform axes = map_axes(site->frame, place);
     bounds box = mesh_bounds(shape, &axes);
     double lift = geo_blocks(site->frame, place->altitude_m);
-    if (place->mode == ALTITUDE_ABSOLUTE || place->mode == ALTITUDE_HANGING) {
+    if (place->mode == ALTITUDE_ABSOLUTE || place->mode == ALTITUDE_HANGING ||
+        place->mode == ALTITUDE_SURVEYED) {
         /* A whole number of blocks, so that heights are rounded only once. */
         double base = round(lift + box.min.y);
         model->seat.elevation_m = geo_metres(site->frame, base);
@@ -121,7 +122,7 @@ static model_outcome add_model(void *context, const source_model *source, error 
 {
     builder *work = context;
     const batch_site *site = work->site;
-    built_model model = {.place = source->place};
+    built_model model = {.facts = source->facts, .place = source->place};
     if (work->cost > LIMIT_FILE_SURFACE) {
         error_set(err, "its models cover more than %d square blocks; split the file", LIMIT_FILE_SURFACE);
         return MODEL_ENDS_IMPORT;
@@ -133,6 +134,7 @@ static model_outcome add_model(void *context, const source_model *source, error 
         return MODEL_SKIPPED;
 
     model.name = g_utf8_make_valid(source->name ? source->name : work->file_name, -1);
+    model.facts = object_facts_copy(&source->facts);
     model.extent = voxels_extent(shape, model.anchor);
     seating_start(&model, shape, site->frame);
     voxels_encode(shape, &model.voxels);
@@ -167,6 +169,7 @@ static void clear_model(void *element)
 {
     built_model *model = element;
     g_free(model->name);
+    object_facts_clear(&model->facts);
     buffer_free(&model->mesh);
     buffer_free(&model->voxels);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     char *name;
+    object_facts facts;
     placement place;
     buffer mesh, voxels; /* encoded */
     column_pos anchor;

@@ -1,10 +1,6 @@
 #include "gen/models/mesh.h"
 
-#include "gen/models/packing.h"
-
-enum { MESH_FORMAT = 1 };
-
-const material plain_material = {.colour = {205, 203, 198}, .opacity = 1};
+const material plain_material = {.colour = {205, 203, 198}, .opacity = 1, .unstated = true};
 
 static void clear_material(void *element)
 {
@@ -74,31 +70,6 @@ void mesh_round(mesh *shape)
             corners[c].at = (vec3){x, y, z};
         }
     }
-}
-
-void mesh_encode(const mesh *shape, buffer *out)
-{
-    buffer plain = {0};
-    buffer_put_u32(&plain, shape->materials->len);
-    for (guint i = 0; i < shape->materials->len; i++) {
-        const material *look = &g_array_index(shape->materials, material, i);
-        buffer_put(&plain, (uint8_t[]){look->colour.r, look->colour.g, look->colour.b}, 3);
-        buffer_put_f32(&plain, look->opacity);
-        buffer_put_u64(&plain, look->image_hash);
-    }
-    buffer_put_u32(&plain, shape->triangles->len);
-    for (guint i = 0; i < shape->triangles->len; i++) {
-        const triangle *facet = &g_array_index(shape->triangles, triangle, i);
-        buffer_put_u32(&plain, facet->material);
-        for (int c = 0; c < 3; c++) {
-            vertex corner = facet->corners[c];
-            float values[] = {(float)corner.at.x, (float)corner.at.y, (float)corner.at.z, corner.u, corner.v};
-            for (size_t v = 0; v < G_N_ELEMENTS(values); v++)
-                buffer_put_f32(&plain, values[v]);
-        }
-    }
-    blob_pack(MESH_FORMAT, &plain, out);
-    buffer_free(&plain);
 }
 
 transform placement_transform(const placement *place)

@@ -15,12 +15,29 @@ typedef struct {
     uint32_t material;
 } triangle;
 
+/* What a face is, where its file says so. Stored by number. */
+typedef enum {
+    SURFACE_UNKNOWN,
+    SURFACE_WALL,
+    SURFACE_ROOF,
+    SURFACE_GROUND,
+    SURFACE_WINDOW,
+    SURFACE_DOOR,
+    SURFACE_FLOOR,   /* outside and facing up: a terrace, a loggia, a bridge's deck */
+    SURFACE_CEILING, /* outside and facing down: over a passage or an arcade */
+    SURFACE_CLOSURE, /* not there in reality: it only seals an open side */
+    SURFACE_FIXTURE, /* a chimney, balcony, stair or the like */
+    SURFACE_ROLE_COUNT
+} surface_role;
+
 typedef struct {
     rgb colour;          /* where there is no image */
     float opacity;       /* 0 to 1 */
     GBytes *image;       /* an image file's bytes, or NULL */
     uint64_t image_hash; /* of those bytes */
     char *image_name;    /* as the model's file writes it */
+    surface_role role;
+    bool unstated; /* the file gives no colour, so `colour` is only a stand-in */
 } material;
 
 /* For surfaces of which the file says nothing. */
@@ -36,6 +53,7 @@ typedef enum {
     ALTITUDE_OVER_FOOTPRINT, /* above the ground under the model */
     ALTITUDE_ABSOLUTE,       /* above sea level, unless the terrain disagrees */
     ALTITUDE_HANGING,        /* above sea level, with walls that reach down to the ground */
+    ALTITUDE_SURVEYED,       /* one object of a city model, seated on its own; its datum may be any */
 } altitude_mode;
 
 /* Where a mesh stands on Earth. */
@@ -68,6 +86,8 @@ bounds mesh_bounds(const mesh *shape, const transform *by);
 void mesh_round(mesh *shape);
 /* Compressed; images are named by their hash. docs/models.md gives the layout. */
 void mesh_encode(const mesh *shape, buffer *out);
+/* Materials get their `image_hash`, but no image. NULL when the bytes are damaged, or of a newer format. */
+mesh *mesh_decode(reader packed);
 
 /* Scale, then roll, tilt and heading. */
 transform placement_transform(const placement *place);

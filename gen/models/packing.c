@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <libdeflate.h>
 
-enum { LEVEL = 4, DEFLATE_MAX_RATIO = 1032 };
+enum { LEVEL = 1, DEFLATE_MAX_RATIO = 1032 };
 
 void blob_pack(uint8_t format, const buffer *plain, buffer *out)
 {

@@ -35,7 +35,8 @@ void seating_start(built_model *model, const voxels *shape, const geo *frame)
     static const seat_kind kinds[] = {[ALTITUDE_OVER_ORIGIN] = SEAT_ON_GROUND,
                                       [ALTITUDE_OVER_FOOTPRINT] = SEAT_ON_GROUND,
                                       [ALTITUDE_ABSOLUTE] = SEAT_NEAR_STATED,
-                                      [ALTITUDE_HANGING] = SEAT_AS_STATED};
+                                      [ALTITUDE_HANGING] = SEAT_AS_STATED,
+                                      [ALTITUDE_SURVEYED] = SEAT_NEAR_STATED};
     model_seat *seat = &model->seat;
     seat->kind = kinds[model->place.mode];
     seat->footing_layer = MAX(model->extent.min_y, 0) + (int32_t)geo_blocks(frame, step_m);
@@ -70,7 +71,8 @@ static member *leader_of(member *one)
 
 static void join_if_touching(member *a, member *b)
 {
-    if (a->model->place.mode != b->model->place.mode || a->base > b->top + 1 || b->base > a->top + 1 ||
+    if (a->model->place.mode == ALTITUDE_SURVEYED || a->model->place.mode != b->model->place.mode ||
+        a->base > b->top + 1 || b->base > a->top + 1 ||
         !boxes_overlap(a->model->extent.box, b->model->extent.box))
         return;
     member *first = leader_of(a), *second = leader_of(b);

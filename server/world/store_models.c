@@ -20,12 +20,15 @@ static const char schema[] =
     "CREATE INDEX IF NOT EXISTS models_by_file ON models (file);"
     "CREATE VIRTUAL TABLE IF NOT EXISTS model_boxes USING rtree_i32 (id, min_x, max_x, min_z, max_z);"
     "CREATE TABLE IF NOT EXISTS model_images (file INTEGER NOT NULL, hash INTEGER NOT NULL,"
-    " image BLOB NOT NULL, PRIMARY KEY (file, hash));";
+    " image BLOB NOT NULL, PRIMARY KEY (file, hash));"
+    "CREATE TABLE IF NOT EXISTS model_objects (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, object_id TEXT,"
+    " name TEXT, function TEXT, storeys INTEGER NOT NULL, year INTEGER NOT NULL);";
 
 static const char *const altitude_mode_names[] = {[ALTITUDE_OVER_ORIGIN] = "over_origin",
                                                   [ALTITUDE_OVER_FOOTPRINT] = "over_footprint",
                                                   [ALTITUDE_ABSOLUTE] = "absolute",
-                                                  [ALTITUDE_HANGING] = "hanging"};
+                                                  [ALTITUDE_HANGING] = "hanging",
+                                                  [ALTITUDE_SURVEYED] = "surveyed"};
 
 #define BOX_TOUCHES "max_x >= ?1 AND min_x <= ?2 AND max_z >= ?3 AND min_z <= ?4"
 
@@ -120,6 +123,7 @@ static bool remove_file(store *db, int64_t file, model_turnover *turnover, error
 {
     static const char *const deletions[] = {
         "DELETE FROM model_boxes WHERE id IN (SELECT id FROM models WHERE file = ?1)",
+        "DELETE FROM model_objects WHERE id IN (SELECT id FROM models WHERE file = ?1)",
         "DELETE FROM models WHERE file = ?1",
         "DELETE FROM model_images WHERE file = ?1",
         "DELETE FROM model_files WHERE id = ?1",
@@ -211,6 +215,20 @@ static bool remove_namesakes(store *db, model_batch *batch, model_turnover *turn
     return ok;
 }
 
+static bool add_facts(store *db, int64_t id, const object_facts *facts, error *err)
+{
+    sqlite3_stmt *row =
+        prepare_with_id(db, "INSERT INTO model_objects VALUES (?, ?, ?, ?, ?, ?, ?)", id, err);
+    if (!row)
+        return false;
+    const char *texts[] = {object_kind_names[facts->kind], facts->id, facts->name, facts->function};
+    for (int i = 0; i < (int)G_N_ELEMENTS(texts); i++)
+        sqlite3_bind_text(row, 2 + i, texts[i], -1, SQLITE_STATIC);
+    sqlite3_bind_int(row, 6, facts->storeys);
+    sqlite3_bind_int(row, 7, facts->year);
+    return store_run(db, row, err);
+}
+
 static bool add_model(store *db, int64_t file, const built_model *model, error *err)
 {
     sqlite3_stmt *row = prepare_with_id(
@@ -245,7 +263,7 @@ static bool add_model(store *db, int64_t file, const built_model *model, error *
              : NULL;
     if (row)
         sqlite3_bind_int64(row, 5, id);
-    return row && store_run(db, row, err);
+    return row && store_run(db, row, err) && add_facts(db, id, &model->facts, err);
 }
 
 static bool add_images(store *db, int64_t file, GHashTable *images, error *err)

@@ -1,6 +1,5 @@
 #include "support/stored_models.h"
 
-#include "gen/models/packing.h"
 #include "support/testing.h"
 
 static sqlite3_stmt *first_row(store *db, const char *sql, int64_t key)
@@ -23,49 +22,17 @@ GBytes *stored_blob(store *db, const char *sql, int64_t model)
     return bytes;
 }
 
-static void read_material(store *db, reader *in, mesh *shape)
-{
-    material look = {.image_name = (char *)"a stored image"};
-    look.colour.r = reader_u8(in);
-    look.colour.g = reader_u8(in);
-    look.colour.b = reader_u8(in);
-    look.opacity = reader_f32(in);
-    look.image_hash = reader_u64(in);
-    g_autoptr(GBytes) image =
-        look.image_hash
-            ? stored_blob(db, "SELECT image FROM model_images WHERE hash = ?1", (int64_t)look.image_hash)
-            : NULL;
-    look.image = image;
-    mesh_add_material(shape, look);
-}
-
-static void read_triangle(reader *in, mesh *shape)
-{
-    triangle facet = {.material = reader_u32(in)};
-    for (vertex *corner = facet.corners; corner < facet.corners + 3; corner++) {
-        corner->at.x = reader_f32(in);
-        corner->at.y = reader_f32(in);
-        corner->at.z = reader_f32(in);
-        corner->u = reader_f32(in);
-        corner->v = reader_f32(in);
-    }
-    g_array_append_val(shape->triangles, facet);
-}
-
 mesh *stored_mesh(store *db, int64_t model)
 {
     g_autoptr(GBytes) packed = stored_blob(db, "SELECT mesh FROM models WHERE id = ?1", model);
-    buffer plain = {0};
-    assert_true(
-        blob_unpack(1, (reader){g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), false}, &plain));
-    reader in = {plain.data, plain.size, false};
-    mesh *shape = mesh_new();
-    for (uint32_t count = reader_u32(&in); count > 0; count--)
-        read_material(db, &in, shape);
-    for (uint32_t count = reader_u32(&in); count > 0; count--)
-        read_triangle(&in, shape);
-    assert_true(!in.failed && in.left == 0);
-    buffer_free(&plain);
+    mesh *shape = mesh_decode((reader){g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), false});
+    assert_non_null(shape);
+    for (guint i = 0; i < shape->materials->len; i++) {
+        material *look = &g_array_index(shape->materials, material, i);
+        if (look->image_hash)
+            look->image =
+                stored_blob(db, "SELECT image FROM model_images WHERE hash = ?1", (int64_t)look->image_hash);
+    }
     return shape;
 }
 

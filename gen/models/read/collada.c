@@ -272,5 +272,5 @@ bool collada_read_alone(const source_file *file, error *err)
     transform as_is = transform_identity();
     mesh_transform(shape, transform_move(vec3_sub((vec3){0}, ground_point(mesh_bounds(shape, &as_is)))));
     placement place = {.position = options->position, .mode = ALTITUDE_OVER_FOOTPRINT, .scale = {1, 1, 1}};
-    return reading_deliver(file->session, (source_model){NULL, shape, place}, err);
+    return reading_deliver(file->session, (source_model){.shape = shape, .place = place}, err);
 }

@@ -134,6 +134,7 @@ bool collada_material_add(const source_file *file, const xmlNode *element, const
         if (!read_colour(slot, rgba, err))
             return false;
         look.colour = (rgb){to_byte(rgba[0]), to_byte(rgba[1]), to_byte(rgba[2])};
+        look.unstated = false;
     }
     /* Nobody means a wall to be invisible: old SketchUp and others write 0 for "not transparent". */
     opacity *= rgba[3];

@@ -125,7 +125,8 @@ static bool read_model(const source_file *file, const xmlNode *element, const ch
         return reading_skip(file->session, name, err);
     g_autoptr(mesh) shape = read_collada(file, path, targets, err);
     if (shape)
-        return reading_deliver(file->session, (source_model){name, shape, place}, err);
+        return reading_deliver(file->session, (source_model){.name = name, .shape = shape, .place = place},
+                               err);
     g_autofree char *file_name = g_path_get_basename(path);
     error_prefix(err, "%s", file_name);
     return reading_skip(file->session, name, err);

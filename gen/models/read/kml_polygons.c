@@ -31,7 +31,7 @@ static material read_material(const source_file *file, const xmlNode *placemark)
     g_autofree char *text = xml_text(xml_child(xml_child(find_style(file, placemark), "PolyStyle"), "color"));
     guint64 abgr;
     if (text && g_ascii_string_to_unsigned(text + (text[0] == '#'), 16, 0, G_MAXUINT32, &abgr, NULL))
-        look.colour = (rgb){abgr & 0xff, abgr >> 8 & 0xff, abgr >> 16 & 0xff};
+        look = (material){.colour = {abgr & 0xff, abgr >> 8 & 0xff, abgr >> 16 & 0xff}, .opacity = 1};
     return look;
 }
 

@@ -1,6 +1,7 @@
 /* Reading a file of 3D models, whatever its format, into meshes with their places on Earth. */
 #pragma once
 #include "gen/models/mesh.h"
+#include "gen/models/object_facts.h"
 
 typedef enum { UP_AS_STATED, UP_X, UP_Y, UP_Z } up_axis;
 
@@ -11,12 +12,14 @@ typedef struct {
     double heading;   /* degrees clockwise about that position, added to the file's own */
     double unit_m;    /* 0: as stated */
     up_axis up;
+    const char *crs; /* NULL: as stated */
 } model_options;
 
 typedef struct {
     const char *name; /* may be NULL */
     mesh *shape;      /* has triangles; the receiver may change it, but not keep it */
     placement place;
+    object_facts facts;
 } source_model;
 
 typedef enum { MODEL_TAKEN, MODEL_SKIPPED, MODEL_ENDS_IMPORT } model_outcome;

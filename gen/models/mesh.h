@@ -17,18 +17,18 @@ typedef struct {
 
 /* What a face is, where its file says so. Stored by number. */
 typedef enum {
-    SURFACE_UNKNOWN,
-    SURFACE_WALL,
-    SURFACE_ROOF,
-    SURFACE_GROUND,
-    SURFACE_WINDOW,
-    SURFACE_DOOR,
-    SURFACE_FLOOR,   /* outside and facing up: a terrace, a loggia, a bridge's deck */
-    SURFACE_CEILING, /* outside and facing down: over a passage or an arcade */
-    SURFACE_CLOSURE, /* not there in reality: it only seals an open side */
-    SURFACE_FIXTURE, /* a chimney, balcony, stair or the like */
-    SURFACE_ROLE_COUNT
-} surface_role;
+    MESH_UNKNOWN,
+    MESH_WALL,
+    MESH_ROOF,
+    MESH_GROUND,
+    MESH_WINDOW,
+    MESH_DOOR,
+    MESH_FLOOR,   /* outside and facing up: a terrace, a loggia, a bridge's deck */
+    MESH_CEILING, /* outside and facing down: over a passage or an arcade */
+    MESH_CLOSURE, /* not there in reality: it only seals an open side */
+    MESH_FIXTURE, /* a chimney, balcony, stair or the like */
+    MESH_ROLE_COUNT
+} mesh_role;
 
 typedef struct {
     rgb colour;          /* where there is no image */
@@ -36,7 +36,7 @@ typedef struct {
     GBytes *image;       /* an image file's bytes, or NULL */
     uint64_t image_hash; /* of those bytes */
     char *image_name;    /* as the model's file writes it */
-    surface_role role;
+    mesh_role role;
     bool unstated; /* the file gives no colour, so `colour` is only a stand-in */
 } material;
 

@@ -91,7 +91,7 @@ static void take_material(reader *in, uint8_t format, mesh *shape)
     if (format == FORMAT_SHARED_POINTS) {
         look.role = reader_u8(in);
         look.unstated = reader_u8(in);
-        in->failed |= look.role >= SURFACE_ROLE_COUNT;
+        in->failed |= look.role >= MESH_ROLE_COUNT;
     }
     mesh_add_material(shape, look);
 }

@@ -61,6 +61,11 @@ static const setting_row city_rows[] = {
      .comment = "Lay streets, paths and railways, with their bridges and tunnels."},
     {"signs", SETTING_SWITCH, CITY(signs), "yes",
      .comment = "Put up signs with the names of streets and buildings, and house numbers."},
+    {"parks", SETTING_SWITCH, CITY(parks), "yes",
+     .comment = "Furnish parks, ponds, creeks, playgrounds and pitches, and give bare parks paths."},
+    {"yards", SETTING_SWITCH, CITY(yards), "yes",
+     .comment = "Give houses walkways, drives and hedges; hang power lines; fill pools that imagery shows."},
+    {"ivy", SETTING_SWITCH, CITY(ivy), "yes", .comment = "Let ivy climb neglected houses and garden walls."},
     {0},
 };
 

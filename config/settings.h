@@ -72,6 +72,7 @@ typedef struct {
     building_detail buildings;
     bool streets;
     bool signs;
+    bool parks, yards, ivy;
 } city_settings;
 
 typedef enum { AUTH_ONLINE, AUTH_NONE, AUTH_VELOCITY } auth_mode;

@@ -13,6 +13,7 @@
 static const char *const role_names[ROLE_UNSET + 1] = {
     [ROLE_ELEVATION] = "elevation",   [ROLE_LANDCOVER] = "landcover", [ROLE_IMAGERY] = "imagery",
     [ROLE_BATHYMETRY] = "bathymetry", [ROLE_CANOPY] = "canopy",       [ROLE_OSM] = "osm",
+    [ROLE_VECTOR] = "vector",
 };
 
 const char *source_role_name(source_role role)
@@ -183,7 +184,13 @@ static const setting_row source_rows[] = {
      "bathymetry as negative or positive depths, or as elevations of the bed",
      CHOICES("auto", "negative", "positive", "bed")},
     {"clip", SETTING_TEXT, SOURCE(clip), NULL,
-     "the part of an OpenStreetMap file to use, as LAT,LON,LAT,LON", .max = 256},
+     "the part of an OpenStreetMap or vector file to use, as LAT,LON,LAT,LON", .max = 256},
+    {"layer", SETTING_TEXT, SOURCE(layer), NULL,
+     "the layer of a vector file to use", .max = 1024},
+    {"tags", SETTING_TEXT, SOURCE(tags), NULL,
+     "what its features are, such as building=yes, height={COLUMN}", .max = 65536},
+    {"where", SETTING_TEXT, SOURCE(where), NULL,
+     "which of them to use, such as status = 'built'", .max = 4096},
     {"priority", SETTING_INT, SOURCE(priority), "0",
      "a higher one wins over a finer one", .min = -1000, .max = 1000},
     {"credit", SETTING_TEXT, SOURCE(credit), NULL,

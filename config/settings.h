@@ -12,6 +12,7 @@ typedef enum {
     ROLE_CANOPY,
     ROLE_COUNT, /* of the roles that rasters fill */
     ROLE_OSM = ROLE_COUNT,
+    ROLE_VECTOR,
     ROLE_UNSET
 } source_role;
 
@@ -26,7 +27,8 @@ typedef struct {
     char *path; /* as written; a relative one starts at the world's folder */
     char *crs, *z_unit, *bands, *legend, *encoding, *nodata;
     depth_sign depths;
-    char *clip; /* a box, to which OpenStreetMap is limited */
+    char *clip;                 /* a box, to which OpenStreetMap or a vector file is limited */
+    char *layer, *tags, *where; /* of a vector file */
     char *credit;
     double z_offset; /* metres, added after the unit is applied */
     int priority;    /* a higher one wins over a finer one; 0 by default */

@@ -3,23 +3,24 @@
 #include "gen/geo/geo.h"
 #include "gen/osm/tags.h"
 
-typedef enum { OSM_NONE, OSM_NODE, OSM_WAY, OSM_RELATION } osm_type;
+/* The last is a feature of one of the world's own vector layers. */
+typedef enum { OSM_NONE, OSM_NODE, OSM_WAY, OSM_RELATION, OSM_LAYER } osm_type;
 
 typedef struct {
     osm_type type;
     int64_t number; /* negative for what an editor has not uploaded */
 } osm_id;
 
-/* "node", "way" or "relation". */
+/* "node", "way", "relation" or "layer". */
 static inline const char *osm_type_name(osm_type type)
 {
-    return type == OSM_NODE ? "node" : type == OSM_WAY ? "way" : "relation";
+    return type == OSM_NODE ? "node" : type == OSM_WAY ? "way" : type == OSM_LAYER ? "layer" : "relation";
 }
 
 /* Differs between any two ids: for tables, and as a seed. */
 static inline uint64_t osm_key(osm_id id)
 {
-    return (uint64_t)id.number << 2 | id.type;
+    return (uint64_t)id.number << 2 | (id.type & 3);
 }
 
 /* What a query can ask for. A feature may have several. */

@@ -64,7 +64,7 @@ typedef struct {
 } world_settings;
 
 typedef struct {
-    bool trees;
+    bool trees, crowns, grass, undergrowth, alpine, desert_plants, crops, ores;
     bool imagery_colour;
 } terrain_settings;
 

@@ -12,6 +12,7 @@ typedef enum {
     TREE_TROPICAL,
     TREE_MANGROVE,
     TREE_MIXED, /* to be decided by the climate */
+    TREE_WILLOW,
 } tree_kind;
 
 typedef struct {

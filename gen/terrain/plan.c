@@ -125,6 +125,7 @@ plan *plan_make(const terrain *land)
     plan *made = g_new0(plan, 1);
     made->cells = land->tile->cells;
     made->trees = g_array_new(FALSE, FALSE, sizeof(tree));
+    made->wishes = g_array_new(FALSE, FALSE, sizeof(tree_wish));
     for (size_t z = 1; z < TILE_SIDE - 1; z++) {
         for (size_t i = z * TILE_SIDE + 1; i < (z + 1) * TILE_SIDE - 1; i++)
             made->columns[i] = plan_one(land, i);
@@ -136,5 +137,6 @@ plan *plan_make(const terrain *land)
 void plan_free(plan *made)
 {
     g_array_unref(made->trees);
+    g_array_unref(made->wishes);
     g_free(made);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "core/chunk.h"
 #include "gen/layers/tile.h"
+#include "gen/nature/blockers.h"
 #include "gen/nature/trees.h"
 
 /* What has taken a column. Only free ground grows trees unasked. */
@@ -24,15 +25,28 @@ typedef struct {
     uint16_t soil_depth; /* blocks under the top one */
     uint8_t cover, biome, use;
     uint8_t tree_percent; /* of the places where one could stand, or as the rasters suggest */
+    uint8_t wildness;     /* of a lawn, from 1 (mown) to 255 (gone wild); 0: as its cover has it */
 
     uint16_t owner, bridge,
         bore; /* what lies on, over and under it, as numbers of `draft_owner`; 0: nothing */
 } plan_column;
 
+/* In the order in which they give way to each other. */
+typedef enum { TREE_PLANTED, TREE_MAPPED } tree_source;
+
+typedef struct {
+    column_pos at;
+    tree_kind kind;
+    float height_m, crown_m; /* the second is a diameter; 0: as usual */
+    tree_source source;
+} tree_wish;
+
 typedef struct {
     grid cells;
     plan_column columns[TILE_SIDE * TILE_SIDE]; /* true within the tile, and close enough to it for trees */
-    GArray *trees; /* of tree: all that reach into the tile, in an order that tiles share */
+    GArray *trees;    /* of tree: all that reach into the tile, in an order that tiles share */
+    GArray *wishes;   /* of tree_wish */
+    blockers blocked; /* filled in last, from all that has taken a column */
 } plan;
 
 typedef struct ground_palettes ground_palettes;
@@ -53,6 +67,13 @@ void plan_free(plan *made);
 static inline const plan_column *plan_at(const plan *made, column_pos at)
 {
     return &made->columns[(at.z - made->cells.z) * TILE_SIDE + (at.x - made->cells.x)];
+}
+
+/* Every tile whose grid holds the place must ask alike. A planted tree gives way to mapped ones and to what
+ * canopy heights or fine imagery show; a shrub stays. The trunk may move a little to find free ground. */
+static inline void plan_ask_tree(plan *made, tree_wish wish)
+{
+    g_array_append_val(made->wishes, wish);
 }
 
 /* Rock, soil, water and biomes. */

@@ -20,7 +20,7 @@ static const look_rule look_rules[] = {
     {"^(oak|jungle|acacia|dark_oak|mangrove)_leaves$", MATERIAL_SOLID, .tint = TINT_FOLIAGE},
     {"_slab$", MATERIAL_SOLID, .shape = SHAPE_SLAB},
     {"_stairs$", MATERIAL_SOLID, .shape = SHAPE_STAIRS},
-    {"^snow$|carpet$|_plate$|^lily_pad$|^leaf_litter$", MATERIAL_SOLID, .shape = SHAPE_LAYER},
+    {"^snow$|carpet$|_plate$|^leaf_litter$", MATERIAL_SOLID, .shape = SHAPE_LAYER},
     {"rail$", MATERIAL_SOLID, .shape = SHAPE_RAIL},
     {"_wall$", MATERIAL_SOLID, .shape = SHAPE_WALL},
     {"_fence$", MATERIAL_SOLID, .shape = SHAPE_FENCE},
@@ -38,8 +38,30 @@ static const look_rule look_rules[] = {
     {"_button$", MATERIAL_PLANT, .shape = SHAPE_BUTTON},
     {"(^|copper_|soul_)lantern$", MATERIAL_PLANT, .shape = SHAPE_LANTERN},
     {"^potted_|candle$", MATERIAL_PLANT, .shape = SHAPE_TUFT},
-    {"^(short_grass|fern)$", MATERIAL_PLANT, SHAPE_TUFT, TINT_GRASS},
-    {"^(tall_grass|large_fern|sugar_cane)$", MATERIAL_PLANT, SHAPE_STALK, TINT_GRASS},
+    {"^(short_grass|fern|tall_grass|large_fern)$", MATERIAL_PLANT, SHAPE_BLADES, TINT_GRASS},
+    {"^sugar_cane$", MATERIAL_PLANT, SHAPE_STALK, TINT_GRASS},
+    {"^dead_bush$|^sweet_berry", MATERIAL_PLANT, .shape = SHAPE_BLADES},
+    {"^(wheat|potatoes|carrots|beetroots)$", MATERIAL_PLANT, .shape = SHAPE_CROP},
+    {"^vine$", MATERIAL_PLANT, SHAPE_CREEPER, TINT_FOLIAGE},
+    {"^glow_lichen$", MATERIAL_PLANT, .shape = SHAPE_CREEPER},
+    {"^lily_pad$", MATERIAL_SOLID, .shape = SHAPE_PAD},
+    {"^pink_petals$", MATERIAL_PLANT, .shape = SHAPE_PETALS},
+    {"^cactus$", MATERIAL_SOLID, .shape = SHAPE_CACTUS},
+};
+
+/* The mean colour of a flower is that of its stem. */
+static const struct {
+    block_state block;
+    rgb petals;
+} flowers[] = {
+    {BLOCK_DANDELION, {250, 220, 50}},    {BLOCK_SUNFLOWER, {250, 200, 40}},
+    {BLOCK_POPPY, {220, 40, 35}},         {BLOCK_ROSE_BUSH, {200, 30, 40}},
+    {BLOCK_RED_TULIP, {220, 50, 40}},     {BLOCK_ORANGE_TULIP, {240, 140, 40}},
+    {BLOCK_PINK_TULIP, {240, 180, 220}},  {BLOCK_WHITE_TULIP, {240, 240, 240}},
+    {BLOCK_OXEYE_DAISY, {245, 245, 230}}, {BLOCK_AZURE_BLUET, {220, 228, 240}},
+    {BLOCK_CORNFLOWER, {80, 110, 230}},   {BLOCK_BLUE_ORCHID, {50, 180, 240}},
+    {BLOCK_ALLIUM, {180, 120, 230}},      {BLOCK_LILAC, {200, 150, 205}},
+    {BLOCK_PEONY, {230, 180, 235}},       {BLOCK_LILY_OF_THE_VALLEY, {245, 245, 245}},
 };
 static const look_rule obstacle_rule = {.material = MATERIAL_SOLID};
 static const look_rule ornament_rule = {.material = MATERIAL_PLANT, SHAPE_TUFT};
@@ -101,8 +123,15 @@ static look look_of(block_state state, const look_rule *rule, pattern surface, b
 {
     look out = {linear_from_rgb(block_top_colour(state)), linear_from_rgb(block_side_colour(state)),
                 rule->material, rule->tint, .pattern = surface};
+    shape_kind shape = rule->shape;
+    for (size_t i = 0; rule == &ornament_rule && i < G_N_ELEMENTS(flowers); i++) {
+        if (flowers[i].block == block_default(state)) {
+            out.top = out.side = linear_from_rgb(flowers[i].petals);
+            shape = SHAPE_FLOWER;
+        }
+    }
     if (!coarse)
-        out.shape = shape_of(state, rule->shape);
+        out.shape = shape_of(state, shape);
     else if (rule->material == MATERIAL_PLANT)
         out.material = MATERIAL_AIR;
     return out;

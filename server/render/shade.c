@@ -16,7 +16,8 @@ static const vec3 water_absorption = {0.62F, 0.30F, 0.24F}; /* per block of dept
 static const vec3 paints[] = {[PAINT_STEEL] = {0.42F, 0.42F, 0.42F},
                               [PAINT_IRON] = {0.04F, 0.05F, 0.07F},
                               [PAINT_TIMBER] = {0.15F, 0.09F, 0.03F},
-                              [PAINT_FLAME] = {1.00F, 0.62F, 0.18F}};
+                              [PAINT_FLAME] = {1.00F, 0.62F, 0.18F},
+                              [PAINT_STEM] = {0.07F, 0.20F, 0.03F}};
 
 static const float haze_blocks = 9000;
 

@@ -148,6 +148,54 @@ static void add_rail(block_shape *out, block_state state)
         add_track(out, quarter, ascends ? 14 - 3 * quarter - quarter / 2 : 0, turns);
 }
 
+static void add_blades(block_shape *out, block_state state)
+{
+    static const uint8_t blades[][3] = {{2, 3, 7},   {5, 6, 11}, {8, 2, 6},   {7, 9, 13},
+                                        {11, 5, 10}, {13, 2, 5}, {3, 10, 9},  {10, 11, 8},
+                                        {13, 9, 6},  {6, 13, 6}, {12, 13, 10}}; /* x, z, height */
+    for (size_t i = 0; i < G_N_ELEMENTS(blades); i++) {
+        uint8_t x = blades[i][0], z = blades[i][1];
+        add(out, BOX(x, 0, z, x + 1, has(state, "half", "lower") ? 16 : blades[i][2], z + 1), 0);
+    }
+}
+
+static void add_flower(block_shape *out, block_state state)
+{
+    static const uint8_t stems[][3] = {{7, 7, 9}, {3, 10, 6}, {11, 4, 7}}; /* x, z, height */
+    bool is_foot = has(state, "half", "lower");
+    for (size_t i = 0; i < G_N_ELEMENTS(stems); i++) {
+        uint8_t x = stems[i][0], z = stems[i][1], y = is_foot ? 13 : stems[i][2];
+        add(out, painted(BOX(x, 0, z, x + 1, y, z + 1), PAINT_STEM), 0);
+        add(out, painted(BOX(x - 1, y, z - 1, x + 2, y + 3, z + 2), is_foot ? PAINT_STEM : PAINT_OWN), 0);
+    }
+}
+
+/* Leaves in patches, on each wall that it clings to. */
+static void add_creeper(block_shape *out, block_state state)
+{
+    add_arms(out, state, "true", BOX(0, 8, 0, 7, 16, 1));
+    add_arms(out, state, "true", BOX(9, 5, 0, 16, 14, 1));
+    add_arms(out, state, "true", BOX(3, 0, 0, 12, 7, 1));
+    if (out->count == 0)
+        add(out, BOX(0, 15, 0, 16, 16, 16), 0);
+}
+
+static void add_plant(block_shape *out, block_state state, shape_kind kind)
+{
+    if (kind == SHAPE_BLADES)
+        add_blades(out, state);
+    else if (kind == SHAPE_FLOWER)
+        add_flower(out, state);
+    else if (kind == SHAPE_CREEPER)
+        add_creeper(out, state);
+    for (int turns = 0; turns < QUARTERS; turns++) {
+        if (kind == SHAPE_PETALS)
+            add(out, BOX(2, 1, 3, 6, 2, 7), turns);
+        else if (kind == SHAPE_CROP)
+            add(out, BOX(1, 0, 3, 11, (uint8_t)MIN(6 + number_of(state, "age", 0), 16), 4), turns);
+    }
+}
+
 static shape_box layer_box(uint8_t thickness, bool is_at_top)
 {
     return BOX(0, is_at_top ? 16 - thickness : 0, 0, 16, is_at_top ? 16 : thickness, 16);
@@ -168,6 +216,10 @@ static shape_box single_box(block_state state, shape_kind kind)
                                              : BOX(13, 0, 0, 16, 16, 16);
     case SHAPE_TRAPDOOR:
         return is_open ? panel : layer_box(3, has(state, "half", "top"));
+    case SHAPE_PAD:
+        return BOX(2, 0, 2, 14, 1, 14);
+    case SHAPE_CACTUS:
+        return BOX(1, 0, 1, 15, 16, 15);
     case SHAPE_BANNER:
         return BOX(1, 0, 14, 15, 14, 15);
     case SHAPE_WALL_SIGN:
@@ -217,6 +269,13 @@ block_shape shape_of(block_state state, shape_kind kind)
         break;
     case SHAPE_ROD:
         add_rod(&out, state, turns);
+        break;
+    case SHAPE_BLADES:
+    case SHAPE_FLOWER:
+    case SHAPE_PETALS:
+    case SHAPE_CROP:
+    case SHAPE_CREEPER:
+        add_plant(&out, state, kind);
         break;
     case SHAPE_RAIL:
         add_rail(&out, state);

@@ -9,6 +9,13 @@ typedef enum {
     SHAPE_LAYER,
     SHAPE_TUFT,
     SHAPE_STALK,
+    SHAPE_BLADES,
+    SHAPE_FLOWER,
+    SHAPE_PETALS,
+    SHAPE_CROP,
+    SHAPE_CREEPER,
+    SHAPE_PAD,
+    SHAPE_CACTUS,
     SHAPE_PANE,
     SHAPE_BARS,
     SHAPE_FENCE,
@@ -28,7 +35,7 @@ typedef enum {
 } shape_kind;
 
 /* A block has one colour, so its fittings bring theirs. */
-typedef enum { PAINT_OWN, PAINT_STEEL, PAINT_IRON, PAINT_TIMBER, PAINT_FLAME } box_paint;
+typedef enum { PAINT_OWN, PAINT_STEEL, PAINT_IRON, PAINT_TIMBER, PAINT_FLAME, PAINT_STEM } box_paint;
 
 /* In sixteenths of a block. */
 typedef struct {

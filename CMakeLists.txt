@@ -20,16 +20,11 @@ add_compile_definitions(_GNU_SOURCE TERRABLOCK_VERSION="${PROJECT_VERSION}")
 # Fused multiply-add would round differently from one processor to the next, and so change blocks.
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
 # A newer compiler's new warning should stop a developer, and not a user.
-if(TERRABLOCK_TESTS)
+if(TERRABLOCK_TESTS OR TERRABLOCK_SANITIZE)
     add_compile_options(-Werror)
 endif()
-if(TERRABLOCK_SANITIZE)
-    add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer)
-    # gold links the many test programs in a third of the time.
-    add_link_options(-fsanitize=address,undefined -fuse-ld=gold)
-endif()
 
+include(cmake/sanitize.cmake)
 include(cmake/embed.cmake)
 include(cmake/folder.cmake)
 include(cmake/web.cmake)

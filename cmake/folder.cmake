@@ -14,6 +14,7 @@ function(add_folder_library name)
         return()
     endif()
     add_library(${name} STATIC ${sources})
+    optimise_hot_sources("${sources}")
 
     set(include_root ${CMAKE_BINARY_DIR}/include/${name})
     file(MAKE_DIRECTORY ${include_root})

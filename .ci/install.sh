@@ -7,8 +7,9 @@ build_packages=(
     libgdal-dev libproj-dev libgeos-dev libseccomp-dev libxml2-dev libzip-dev
     libosmium2-dev libprotozero-dev libexpat1-dev libbz2-dev zlib1g-dev
     libuv1-dev libmbedtls-dev libcurl4-openssl-dev libedit-dev libmicrohttpd-dev
+    tzdata libtimezonemap-data
 )
-test_packages=(libcmocka-dev chromium clang-format clang-tidy shellcheck gdal-bin osmium-tool sqlite3 tmux unzip webp zip)
+test_packages=(gpsd libcmocka-dev chromium clang-format clang-tidy shellcheck gdal-bin osmium-tool sqlite3 tmux unzip webp zip)
 node_version=22
 
 install_packages() {

@@ -4,6 +4,8 @@
 #define TERRAIN(field) offsetof(settings, terrain.field)
 #define CITY(field) offsetof(settings, city.field)
 #define SERVER(field) offsetof(settings, server.field)
+#define LIFE(field) offsetof(settings, life.field)
+#define GPS(field) offsetof(settings, gps.field)
 #define MAP(field) offsetof(settings, map.field)
 #define DOWNLOAD(field) offsetof(settings, download.field)
 #define SOURCE(field) offsetof(source_setting, field)
@@ -115,6 +117,30 @@ static const setting_row server_rows[] = {
                 "sunrise, day, noon, sunset, night and midnight."},
     {"build", SETTING_CHOICE, SERVER(build), "everyone",
      "Who may place and break blocks.", CHOICES("everyone", "whitelisted", "operators", "nobody")},
+    {0},
+};
+
+static const setting_row life_rows[] = {
+    {"pedestrians", SETTING_SWITCH, LIFE(pedestrians), "yes",
+     .comment = "Let people walk on the pavements and paths near players."},
+    {"max_pedestrians", SETTING_INT, LIFE(max_pedestrians), "500",
+     "The most that walk at once, near all players together.", .max = 5000},
+    {"crowding", SETTING_NUMBER, LIFE(crowding), "8",
+     "Pedestrians to 1,000 square blocks of path.", .max = 200},
+    {"clocks", SETTING_SWITCH, LIFE(clocks), "yes",
+     .comment = "Show the real local time on mapped clocks, and on some in offices and bedrooms."},
+    {"time_zone", SETTING_TEXT, LIFE(time_zone), "",
+     "The clocks' zone, such as Europe/Paris; empty for that of the nearest town.", .max = 64},
+    {0},
+};
+
+static const setting_row gps_rows[] = {
+    {"gpsd", SETTING_TEXT, GPS(gpsd), "",
+     "A gpsd to follow, as HOST or HOST:PORT; empty for none.", .max = 255},
+    {"tracker_token", SETTING_TEXT, GPS(tracker_token), "",
+     "The secret, of at least 16 characters, with which phones may report to the map's api/gps/report.", .max = 256},
+    {"stale_after", SETTING_INT, GPS(stale_after), "15",
+     "Seconds without a position after which a marker turns grey.", .min = 1, .max = 86400},
     {0},
 };
 
@@ -251,6 +277,8 @@ const setting_section setting_sections[] = {
     {"terrain", "How the ground is made.", .rows = terrain_rows},
     {"city", "What is made of OpenStreetMap.", .rows = city_rows},
     {"server", "Who gets in, and what they may do.", .rows = server_rows},
+    {"life", "What moves near players. None of it is saved.", .rows = life_rows},
+    {"gps", "Real positions, shown as poles in the world and on the map.", .rows = gps_rows},
     {"map", "The live map, for web browsers.", .rows = map_rows},
     {"download", "Open data from the internet.", .rows = download_rows},
     {"service",

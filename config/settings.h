@@ -101,6 +101,18 @@ typedef struct {
 } server_settings;
 
 typedef struct {
+    bool pedestrians, clocks;
+    int max_pedestrians;
+    double crowding; /* pedestrians to 1,000 columns of path */
+    char *time_zone; /* empty: that of the place */
+} life_settings;
+
+typedef struct {
+    char *gpsd, *tracker_token; /* empty when not given */
+    int stale_after;            /* seconds */
+} gps_settings;
+
+typedef struct {
     bool enabled;
     char *bind;
     int port;
@@ -126,6 +138,8 @@ typedef struct {
     terrain_settings terrain;
     city_settings city;
     server_settings server;
+    life_settings life;
+    gps_settings gps;
     map_settings map;
     download_settings download;
     source_setting *sources;

@@ -18,7 +18,7 @@ struct city {
 
 struct city_plan {
     sketch *before_buildings, *after_buildings;
-    GArray *owners;
+    GArray *owners, *footways;
     building_plan *standing;
 };
 
@@ -136,14 +136,16 @@ city_plan *city_plan_make(city *town, const terrain *land, plan *ground, const u
     city_plan *made = g_new(city_plan, 1);
     *made = (city_plan){.before_buildings = sketch_new(own),
                         .after_buildings = sketch_new(own),
-                        .owners = g_array_new(FALSE, FALSE, sizeof(plan_owner))};
+                        .owners = g_array_new(FALSE, FALSE, sizeof(plan_owner)),
+                        .footways = g_array_new(FALSE, FALSE, sizeof(block_pos))};
     g_array_set_clear_func(made->owners, clear_owner);
     if (osm_is_empty(town->mapped))
         return made;
 
     g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);
-    draft tile = {&town->inputs,         around,      land, area, ground, under_model, made->before_buildings,
-                  made->after_buildings, made->owners};
+    draft tile = {
+        &town->inputs,         around,       land,          area, ground, under_model, made->before_buildings,
+        made->after_buildings, made->owners, made->footways};
     take_turns(town, &tile, made);
     if (!survey_check(around, err)) {
         city_plan_free(made);
@@ -162,18 +164,30 @@ void city_plan_free(city_plan *made)
     sketch_free(made->after_buildings);
     building_plan_free(made->standing);
     g_array_unref(made->owners);
+    g_array_unref(made->footways);
     g_free(made);
 }
 
 size_t city_plan_size(const city_plan *made)
 {
     return sketch_size(made->before_buildings) + sketch_size(made->after_buildings) +
-           building_plan_size(made->standing) + made->owners->len * 2 * sizeof(plan_owner);
+           building_plan_size(made->standing) + made->owners->len * 2 * sizeof(plan_owner) +
+           made->footways->len * sizeof(block_pos);
 }
 
 const plan_owner *city_plan_owner(const city_plan *made, uint16_t number)
 {
     return number > 0 ? &g_array_index(made->owners, plan_owner, number - 1) : NULL;
+}
+
+const GArray *city_plan_footways(const city_plan *made)
+{
+    return made->footways;
+}
+
+const building_plan *city_plan_buildings(const city_plan *made)
+{
+    return made->standing;
 }
 
 void city_paint(const city_plan *made, const plan *ground, chunk *blocks)

@@ -26,6 +26,9 @@ void city_plan_free(city_plan *made);
 size_t city_plan_size(const city_plan *made);
 /* NULL for 0. */
 const plan_owner *city_plan_owner(const city_plan *made, uint16_t number);
+/* As in the draft. */
+const GArray *city_plan_footways(const city_plan *made);
+const struct building_plan *city_plan_buildings(const city_plan *made);
 
 /* The chunk already holds its ground. */
 void city_paint(const city_plan *made, const plan *ground, chunk *blocks);

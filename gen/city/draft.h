@@ -25,6 +25,8 @@ typedef struct {
     const uint8_t *under_model; /* by column of the grid */
     sketch *before_buildings, *after_buildings;
     GArray *owners; /* of plan_owner */
+    GArray
+        *footways; /* of block_pos: the top blocks of decks and tunnel floors that are for people on foot */
 } draft;
 
 /* What a column's `owner`, `bridge` and `bore` refer to. */

@@ -139,6 +139,8 @@ static void pave_column(canvas *sheet, column_pos at, plan_column *column)
         if (cap != BLOCK_AIR)
             sketch_block(sheet->tile->before_buildings, (block_pos){at.x, y + 1, at.z}, cap);
         column->bridge = way->owner;
+        if (use_of(cell) == USE_PAVEMENT)
+            g_array_append_vals(sheet->tile->footways, &(block_pos){at.x, y, at.z}, 1);
         return;
     }
     column->ground_y = column->water_y = (int16_t)kept_dry(column, y);

@@ -65,7 +65,8 @@ void treads_add(treads *laid, const laid_way *way, const ribbon_column *column, 
                    (int16_t)paved.y,
                    paved.top,
                    paved.cap,
-                   (uint8_t)kind};
+                   (uint8_t)kind,
+                   paved.use == USE_PAVEMENT};
     if (section_has_rails(&way->way.section) && kind == TREAD_WAY)
         added.cap = BLOCK_AIR;
     if (old)
@@ -97,6 +98,8 @@ void treads_pave(const treads *laid, const GArray *ways)
         draw_column(laid, next->at, next->y, next->y, next->top);
         if (next->cap != BLOCK_AIR)
             draw_column(laid, next->at, next->y + 1, next->y + 1, next->cap);
+        if (next->is_footway)
+            g_array_append_vals(laid->tile->footways, &(block_pos){next->at.x, next->y, next->at.z}, 1);
     }
     for (guint i = 0; i < ways->len; i++) {
         if (section_has_rails(&g_array_index(ways, laid_way, i).way.section))

@@ -28,6 +28,7 @@ typedef struct {
     int16_t y;
     block_state top, cap;
     uint8_t kind;
+    bool is_footway;
 } tread;
 
 typedef struct {

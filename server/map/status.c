@@ -70,6 +70,7 @@ void route_status(request *req)
         json_add_text(stage, "name", total.name);
         json_add_int(stage, "count", (int64_t)total.count);
         json_add_number(stage, "total_s", total.seconds, 4);
+        json_add_number(stage, "recent_max_s", total.recent_longest_s, 6);
     }
     answer_json(req, MHD_HTTP_OK, out);
 }
@@ -96,6 +97,13 @@ void route_metrics(request *req)
                                "terrablock_stage_seconds_sum{stage=\"%s\"} %.6f\n"
                                "terrablock_stage_seconds_count{stage=\"%s\"} %" G_GUINT64_FORMAT "\n",
                                total.name, total.seconds, total.name, total.count);
+    }
+    begin_metric(text, "stage_recent_max_seconds", "Longest call of each stage in the last ten seconds",
+                 "gauge");
+    for (int kind = 0; kind < WORK_KINDS; kind++) {
+        work_total total = world_work(req->map->place, (work_kind)kind);
+        g_string_append_printf(text, "terrablock_stage_recent_max_seconds{stage=\"%s\"} %.6f\n", total.name,
+                               total.recent_longest_s);
     }
     answer_text(req, "text/plain; version=0.0.4; charset=utf-8", text->str);
 }

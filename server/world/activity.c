@@ -58,14 +58,33 @@ gint64 world_note_work(world *place, work_kind kind, gint64 start)
     gint64 now = g_get_monotonic_time();
     place->work_counts[kind]++;
     place->work_microseconds[kind] += (uint64_t)(now - start);
+    uint64_t second = (uint64_t)now / G_USEC_PER_SEC;
+    atomic_uint_fast64_t *peak = &place->work_peaks[kind][second % RECENT_SECONDS];
+    uint_fast64_t own = second << 32 | (uint64_t)MIN(now - start, UINT32_MAX), old = *peak;
+    while (old < own && !atomic_compare_exchange_weak(peak, &old, own))
+        continue;
     return now;
+}
+
+static double recent_longest_s(world *place, work_kind kind)
+{
+    uint64_t now = (uint64_t)g_get_monotonic_time() / G_USEC_PER_SEC;
+    uint32_t longest = 0;
+    for (int i = 0; i < RECENT_SECONDS; i++) {
+        uint64_t peak = place->work_peaks[kind][i];
+        if ((peak >> 32) + RECENT_SECONDS > now)
+            longest = MAX(longest, (uint32_t)peak);
+    }
+    return (double)longest / G_USEC_PER_SEC;
 }
 
 work_total world_work(world *place, work_kind kind)
 {
-    static const char *const names[WORK_KINDS] = {"generate", "load", "light", "compress", "write", "map"};
+    static const char *const names[WORK_KINDS] = {"generate", "load", "light",      "compress",
+                                                  "write",    "map",  "pedestrians"};
     return (work_total){names[kind], place->work_counts[kind],
-                        (double)place->work_microseconds[kind] / G_USEC_PER_SEC};
+                        (double)place->work_microseconds[kind] / G_USEC_PER_SEC,
+                        recent_longest_s(place, kind)};
 }
 
 static double seconds_per_chunk(world *place)

@@ -24,13 +24,17 @@ typedef enum {
     WORK_COMPRESS,
     WORK_WRITE,
     WORK_MAP,
+    WORK_PEDESTRIANS,
     WORK_KINDS
 } work_kind;
+
+enum { RECENT_SECONDS = 10 };
 
 typedef struct {
     const char *name;
     uint64_t count;
     double seconds;
+    double recent_longest_s; /* of one piece */
 } work_total;
 
 /* Counts one piece of work that began at that `g_get_monotonic_time`, and returns the time now. */

@@ -46,6 +46,7 @@ struct world {
     bool has_level; /* level.dat has been written since the world was opened */
     atomic_uint_fast64_t chunks_generated, chunks_loaded, regions_saved;
     atomic_uint_fast64_t work_counts[WORK_KINDS], work_microseconds[WORK_KINDS];
+    atomic_uint_fast64_t work_peaks[WORK_KINDS][RECENT_SECONDS]; /* the second << 32 | the microseconds */
 };
 
 /* Waits for the condition, but no longer than until `g_get_monotonic_time` reaches `time`. */

@@ -15,7 +15,7 @@
 static const char *const role_names[ROLE_UNSET + 1] = {
     [ROLE_ELEVATION] = "elevation",   [ROLE_LANDCOVER] = "landcover", [ROLE_IMAGERY] = "imagery",
     [ROLE_BATHYMETRY] = "bathymetry", [ROLE_CANOPY] = "canopy",       [ROLE_OSM] = "osm",
-    [ROLE_VECTOR] = "vector",
+    [ROLE_SURFACE] = "surface",       [ROLE_LIDAR] = "lidar",         [ROLE_VECTOR] = "vector",
 };
 
 const char *source_role_name(source_role role)

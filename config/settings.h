@@ -10,9 +10,11 @@ typedef enum {
     ROLE_IMAGERY,
     ROLE_BATHYMETRY,
     ROLE_CANOPY,
+    ROLE_SURFACE,
     ROLE_COUNT, /* of the roles that rasters fill */
     ROLE_OSM = ROLE_COUNT,
     ROLE_VECTOR,
+    ROLE_LIDAR,
     ROLE_UNSET
 } source_role;
 

@@ -139,7 +139,7 @@ static bool complete(service *from, const char *folder, error *err)
     service_setting *row = &from->row;
     if (!text_matches("^[a-z0-9][a-z0-9_.-]*$", row->name))
         return error_set(err, "a name has only letters, digits, dots and hyphens");
-    if (row->role >= ROLE_COUNT || !row->kind || !row->url)
+    if (row->role > ROLE_CANOPY || !row->kind || !row->url)
         return error_set(err, "no built-in service has this name, so it needs a kind, a url and a role other "
                               "than osm");
     if (!text_matches("^(https?://\\S+ *)+$", row->url))

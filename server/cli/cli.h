@@ -10,6 +10,8 @@ int cli_fetch(int argc, char **argv);
 int cli_doctor(int argc, char **argv);
 int cli_prewarm(int argc, char **argv);
 int cli_export(int argc, char **argv);
+int cli_backup(int argc, char **argv);
+int cli_check(int argc, char **argv);
 int cli_probe(int argc, char **argv);
 int cli_render(int argc, char **argv);
 int cli_style(int argc, char **argv);

@@ -112,14 +112,11 @@ static const struct {
 static GArray *boxes_of(const chunk_area *area)
 {
     GArray *boxes = g_array_new(FALSE, FALSE, sizeof(column_box));
-    region_range range = regions_of_box(area_bounds(area));
-    for (region_pos pos = range.min; pos.z <= range.max.z; pos.z++) {
-        for (pos.x = range.min.x; pos.x <= range.max.x; pos.x++) {
-            region_mask mask = area_mask(area, pos);
-            column_box box = box_intersection(box_of_region(pos), area_bounds(area));
-            if (region_mask_count(&mask) > 0)
-                g_array_append_val(boxes, box);
-        }
+    region_walk walk = region_walk_start(area);
+    region_mask mask;
+    for (region_pos pos; region_walk_next(&walk, &pos, &mask);) {
+        column_box box = box_intersection(box_of_region(pos), area_bounds(area));
+        g_array_append_val(boxes, box);
     }
     return boxes;
 }
@@ -188,13 +185,26 @@ static void print_estimate(json_object *list)
     fflush(stdout);
 }
 
-void fetch_print_estimate(const char *folder, json_object *request)
+static bool world_downloads(const char *folder)
 {
     error ignored;
     g_autofree char *path = g_build_filename(folder, "terrablock.conf", NULL);
     g_autoptr(settings) config = settings_load(path, &ignored);
-    if (!config || !config->download.enabled || config->download.offline)
+    return config && config->download.enabled && !config->download.offline;
+}
+
+bool fetch_area(const char *folder, json_object *request, error *err)
+{
+    g_autoptr(json_object) totals = json_object_new_object();
+    return !world_downloads(folder) || (run_step(folder, request, STEP_MAP, totals, err) &&
+                                        run_step(folder, request, STEP_RASTERS, totals, err));
+}
+
+void fetch_print_estimate(const char *folder, json_object *request)
+{
+    if (!world_downloads(folder))
         return;
+    error ignored;
     job_options options = steps[STEP_ESTIMATE].shown;
     options.only_reads = false; /* a running server may be offline */
     json_add_int(request, "step", STEP_ESTIMATE);

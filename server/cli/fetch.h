@@ -7,3 +7,5 @@ extern const job_kind fetch_job;
 /* Prints what the request's area lacks, if the world downloads. A failure is left to the work that follows.
  */
 void fetch_print_estimate(const char *folder, json_object *request);
+/* Downloads it, if the world downloads. */
+bool fetch_area(const char *folder, json_object *request, error *err);

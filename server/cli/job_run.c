@@ -37,9 +37,8 @@ static bool show_progress(void *bar, uint64_t done, uint64_t total)
 static json_object *run_here(const char *folder, const job_kind *kind, json_object *request,
                              job_options options, progress *bar, error *err)
 {
-    world *place = world_open(
-        folder, (world_options){options.only_reads ? WORLD_READ : WORLD_WRITE, .threads = options.threads},
-        err);
+    world_access access = options.is_shard ? WORLD_SHARD : options.only_reads ? WORLD_READ : WORLD_WRITE;
+    world *place = world_open(folder, (world_options){access, .threads = options.threads}, err);
     if (!place)
         return NULL;
     json_object *result =
@@ -93,7 +92,7 @@ json_object *job_run(const char *folder, const job_kind *kind, json_object *requ
 {
     g_autoptr(progress) bar = progress_start(options.label, options.unit);
     handle_stop_signals(interrupt);
-    int socket = options.only_reads ? -1 : job_socket_connect(folder);
+    int socket = options.only_reads || options.is_shard ? -1 : job_socket_connect(folder);
     json_object *result = socket >= 0 ? hand_over(socket, kind, request, bar, err)
                                       : run_here(folder, kind, request, options, bar, err);
     handle_stop_signals(SIG_DFL);

@@ -7,6 +7,7 @@ typedef struct {
     const char *label; /* of the progress bar: "Pre-warming" */
     const char *unit;  /* "chunks" */
     bool only_reads;   /* it needs no lock, and so always runs in this process */
+    bool is_shard;     /* it runs in this process, and never beside a server */
 } job_options;
 
 /* For a command: opens the world and runs the job, or hands it to the server, and shows its progress. */

@@ -22,6 +22,8 @@ static const subcommand subcommands[] = {
     {"fetch", cli_fetch, "download an area's open data ahead of need"},
     {"prewarm", cli_prewarm, "make and save an area ahead of need"},
     {"export", cli_export, "write an area as a separate save"},
+    {"backup", cli_backup, "copy a world, also while it is served"},
+    {"check", cli_check, "verify a world"},
     {"probe", cli_probe, "say what stands at a place"},
     {"doctor", cli_doctor, "check each source and service"},
     {"render", cli_render, "draw an area as a picture"},

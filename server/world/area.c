@@ -152,6 +152,32 @@ region_mask area_mask(const chunk_area *area, region_pos region)
     return mask ? *mask : (region_mask){0};
 }
 
+region_walk region_walk_start(const chunk_area *area)
+{
+    region_range range = regions_of_box(area->bounds);
+    return (region_walk){area, range, range.min, range.min.x};
+}
+
+bool region_walk_next(region_walk *walk, region_pos *pos, region_mask *mask)
+{
+    /* In strips this wide, the tiles that two regions share are still in memory for the second. */
+    enum { STRIP_REGIONS = 4 };
+    while (walk->strip_x <= walk->range.max.x) {
+        *pos = walk->next;
+        if (++walk->next.x > MIN(walk->strip_x + STRIP_REGIONS - 1, walk->range.max.x)) {
+            if (++walk->next.z > walk->range.max.z) {
+                walk->next.z = walk->range.min.z;
+                walk->strip_x += STRIP_REGIONS;
+            }
+            walk->next.x = walk->strip_x;
+        }
+        *mask = area_mask(walk->area, *pos);
+        if (region_mask_count(mask) > 0)
+            return true;
+    }
+    return false;
+}
+
 bool area_visit(const chunk_area *area, bool (*visit)(chunk_pos pos, void *context), void *context)
 {
     region_range range = regions_of_box(area->bounds);

@@ -38,6 +38,17 @@ uint64_t area_chunk_count(const chunk_area *area);
 uint64_t area_region_count(const chunk_area *area);
 region_mask area_mask(const chunk_area *area, region_pos region);
 
+/* Gives an area's regions in an order that keeps neighbours close. */
+typedef struct {
+    const chunk_area *area;
+    region_range range;
+    region_pos next;
+    int32_t strip_x;
+} region_walk;
+
+region_walk region_walk_start(const chunk_area *area);
+bool region_walk_next(region_walk *walk, region_pos *pos, region_mask *mask);
+
 /* Calls `visit` for each chunk, region by region, for as long as it returns true. Returns whether it did. */
 bool area_visit(const chunk_area *area, bool (*visit)(chunk_pos pos, void *context), void *context);
 

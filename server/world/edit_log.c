@@ -101,6 +101,20 @@ uint64_t edit_log_chunk_count(edit_log *log)
     return count;
 }
 
+GArray *edit_log_chunks(edit_log *log)
+{
+    GArray *edited = g_array_new(false, false, sizeof(chunk_pos));
+    GHashTableIter walk;
+    pthread_mutex_lock(&log->lock);
+    g_hash_table_iter_init(&walk, log->versions);
+    for (void *key; g_hash_table_iter_next(&walk, &key, NULL);) {
+        chunk_pos pos = chunk_of_pointer(key);
+        g_array_append_val(edited, pos);
+    }
+    pthread_mutex_unlock(&log->lock);
+    return edited;
+}
+
 bool edit_log_had_version(edit_log *log, chunk_pos pos, uint32_t version)
 {
     if (version == 0 || version == edit_log_version(log, pos))

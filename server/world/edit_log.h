@@ -14,6 +14,8 @@ void edit_log_free(edit_log *log);
  * again after a store has been restored from a backup. These two never block. */
 uint32_t edit_log_version(edit_log *log, chunk_pos pos);
 uint64_t edit_log_chunk_count(edit_log *log);
+/* Of `chunk_pos`: those that have a history. The caller frees it. */
+GArray *edit_log_chunks(edit_log *log);
 
 /* Whether the history has been in that state, so that replaying it covers all that the state held. Blocks. */
 bool edit_log_had_version(edit_log *log, chunk_pos pos, uint32_t version);

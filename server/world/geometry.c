@@ -57,6 +57,14 @@ bool geometry_check(store *db, const world_settings *config, error *err)
     return ok;
 }
 
+bool geometry_is_frozen(store *db)
+{
+    error ignored;
+    sqlite3_stmt *query = store_prepare(db, "SELECT 1 FROM geometry", &ignored);
+    bool has_row = query && store_row(query);
+    return query && store_finish(db, query, &ignored) && has_row;
+}
+
 static bool freeze_setting(store *db, frozen_setting setting, error *err)
 {
     sqlite3_stmt *insert = store_prepare(db, "INSERT OR IGNORE INTO geometry VALUES(?, ?)", err);

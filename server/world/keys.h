@@ -17,6 +17,12 @@ static inline region_pos region_of_pointer(const void *key)
     return (region_pos){(int32_t)(GPOINTER_TO_SIZE(key) >> 32), (int32_t)GPOINTER_TO_SIZE(key)};
 }
 
+static inline chunk_pos chunk_of_pointer(const void *key)
+{
+    region_pos same = region_of_pointer(key);
+    return (chunk_pos){same.x, same.z};
+}
+
 static inline guint xz_pointer_hash(const void *key)
 {
     return (guint)hash_mix(0, GPOINTER_TO_SIZE(key));

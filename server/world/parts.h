@@ -16,7 +16,7 @@ typedef struct saver saver;
 struct world {
     char *folder, *save_folder;
     world_access access;
-    int lock_file; /* -1 unless it is open for writing */
+    int lock_file; /* -1 when it is open for reading */
     settings *config;
     world_height height;
     store *db;
@@ -58,6 +58,8 @@ static inline void wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, 
 
 /* world.c */
 
+settings *world_load_settings(const char *folder, error *err);
+bool world_check_save_is_ours(const char *save_folder, error *err);
 bool world_describe_level(world *place, level_info *out, error *err);
 /* To be called before each region is written to world/. */
 bool world_prepare_save(world *place, error *err);
@@ -66,6 +68,7 @@ bool world_prepare_save(world *place, error *err);
 
 /* Fails, naming the setting, when the store has frozen another geometry. */
 bool geometry_check(store *db, const world_settings *config, error *err);
+bool geometry_is_frozen(store *db);
 bool geometry_freeze(store *db, const world_settings *config, error *err);
 
 /* changes.c */

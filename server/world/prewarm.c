@@ -2,9 +2,6 @@
 
 #include "server/world/region_build.h"
 
-/* Regions are taken in strips this wide, so that the tiles which two of them share are still in memory. */
-enum { STRIP_REGIONS = 4 };
-
 typedef struct {
     region_pos pos;
     int chunks;
@@ -14,13 +11,11 @@ typedef struct {
 struct prewarm {
     build_order order;
     chunk_area *area;
-    region_range range;
     atomic_bool stop;
 
     pthread_mutex_t lock;
     pthread_cond_t finished;
-    int32_t strip_x;
-    region_pos next;
+    region_walk walk;
     int building;
     uint64_t to_skip; /* chunks */
     GArray *begun;    /* of begun_region, from the first that is not settled */
@@ -29,30 +24,15 @@ struct prewarm {
     error failure;
 };
 
-static bool take_region(prewarm *run, region_pos *out)
-{
-    if (run->strip_x > run->range.max.x)
-        return false;
-    *out = run->next;
-    if (++run->next.x > MIN(run->strip_x + STRIP_REGIONS - 1, run->range.max.x)) {
-        if (++run->next.z > run->range.max.z) {
-            run->next.z = run->range.min.z;
-            run->strip_x += STRIP_REGIONS;
-        }
-        run->next.x = run->strip_x;
-    }
-    return true;
-}
-
 /* One build more than there are workers keeps them all busy while a region is being written. */
 static void start_builds(prewarm *run)
 {
     const world *place = run->order.place;
     int most = pool_threads(place->workers) + pool_threads(place->disk);
-    for (region_pos pos; !run->stop && run->building < most && take_region(run, &pos);) {
-        region_mask wanted = area_mask(run->area, pos);
+    region_mask wanted;
+    for (region_pos pos; !run->stop && run->building < most && region_walk_next(&run->walk, &pos, &wanted);) {
         begun_region next = {pos, .chunks = region_mask_count(&wanted)};
-        if (next.chunks == 0 || run->to_skip > 0) {
+        if (run->to_skip > 0) {
             run->to_skip -= MIN(run->to_skip, (uint64_t)next.chunks);
             continue;
         }
@@ -111,9 +91,7 @@ static prewarm *start_run(build_order order, chunk_area *area, uint64_t settled)
     order.context = run;
     run->order = order;
     run->area = area;
-    run->range = regions_of_box(area_bounds(area));
-    run->next = run->range.min;
-    run->strip_x = run->next.x;
+    run->walk = region_walk_start(area);
     run->progress = (prewarm_progress){.done = settled, .total = area_chunk_count(area), .settled = settled};
     run->to_skip = settled;
     run->begun = g_array_new(false, false, sizeof(begun_region));

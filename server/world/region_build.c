@@ -149,8 +149,10 @@ static bool write_own(region_build *build, error *err)
     world *place = build->order->place;
     gint64 start = g_get_monotonic_time();
     g_autoptr(GArray) deliveries = osm_deliveries(generator_osm(place->gen), box_of_region(build->pos));
-    if (!world_prepare_save(place, err) || !store_deliveries_note(place->db, build->pos, deliveries, err) ||
-        !saved_write(place->saved, build->pos, &build->update, err))
+    bool is_ready =
+        place->access == WORLD_SHARD ||
+        (world_prepare_save(place, err) && store_deliveries_note(place->db, build->pos, deliveries, err));
+    if (!is_ready || !saved_write(place->saved, build->pos, &build->update, err))
         return false;
     world_note_work(place, WORK_WRITE, start);
     place->regions_saved++;

@@ -184,14 +184,47 @@ bool saved_write(saved_regions *saved, region_pos pos, region_update *update, er
     return ok;
 }
 
-void saved_tidy(saved_regions *saved)
+static bool is_left_over(const char *name, const chunk_area *area)
+{
+    const char *mark = strstr(name, REGION_STAGING_MARK);
+    if (!mark || !area)
+        return mark != NULL;
+    g_autofree char *final_name = g_strndup(name, (size_t)(mark - name));
+    region_pos pos;
+    region_mask mask = region_parse_name(final_name, &pos) ? area_mask(area, pos) : (region_mask){0};
+    return region_mask_count(&mask) > 0;
+}
+
+void saved_tidy(saved_regions *saved, const chunk_area *area)
 {
     g_autoptr(GDir) listing = g_dir_open(saved->folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(saved->folder, name, NULL);
-        if (strstr(name, REGION_STAGING_MARK))
+        if (is_left_over(name, area))
             unlink(path);
     }
+}
+
+bool saved_verify(saved_regions *saved, region_pos pos, world_height height, uint64_t *sound, error *err)
+{
+    g_autofree char *path = region_path(saved->folder, pos);
+    g_autoptr(region_file) file = region_open(saved->folder, pos, err);
+    saved_region region = {path, file, .damage_reported = ATOMIC_FLAG_INIT};
+    atomic_flag_test_and_set(&region.damage_reported);
+    if (!file)
+        return false;
+    bool has_note = read_note(file, region.records);
+    int damaged = 0;
+    for (int slot = 0; has_note && slot < REGION_SLOTS; slot++) {
+        bool is_saved = region.records[slot].revision > 0;
+        g_autoptr(chunk) blocks = is_saved ? saved_chunk(&region, chunk_of_slot(pos, slot), height) : NULL;
+        *sound += blocks != NULL;
+        damaged += is_saved && !blocks;
+    }
+    return (has_note && damaged == 0) ||
+           error_set(
+               err, "%s is damaged; a visit or `terrablock prewarm` makes its chunks again, with their edits",
+               path);
 }
 
 static bool is_outdated(const region_file *file)

@@ -6,6 +6,7 @@
 #include "core/cache.h"
 #include "core/chunk.h"
 #include "nbt/region.h"
+#include "server/world/area.h"
 #include "server/world/world.h"
 
 typedef struct {
@@ -33,8 +34,11 @@ typedef struct saved_regions saved_regions;
 saved_regions *saved_new(const char *folder);
 /* Accepts NULL. */
 void saved_free(saved_regions *saved);
-/* Removes the temporary files of a writer that was killed. Only for the holder of the world's lock. */
-void saved_tidy(saved_regions *saved);
+/* Removes the temporary files of a writer that was killed, in the area or (with NULL) everywhere. Only for
+ * the one who may write there. */
+void saved_tidy(saved_regions *saved, const chunk_area *area);
+/* Decodes each chunk of a region, adds the sound ones to `sound`, and fails if there are others. */
+bool saved_verify(saved_regions *saved, region_pos pos, world_height height, uint64_t *sound, error *err);
 /* Of `region_pos`: those that have a file. The caller frees it. */
 GArray *saved_list(saved_regions *saved);
 bool saved_census(saved_regions *saved, region_census *out, error *err);

@@ -1,5 +1,6 @@
 #include "server/world/store.h"
 
+#include <glib/gstdio.h>
 #include <pthread.h>
 
 enum {
@@ -89,6 +90,11 @@ bool store_sync(store *db, error *err)
     return store_execute(db, "PRAGMA wal_checkpoint(PASSIVE)", err);
 }
 
+bool store_settle(store *db, error *err)
+{
+    return store_execute(db, "PRAGMA wal_checkpoint(TRUNCATE)", err);
+}
+
 static bool mark_new(store *db, error *err)
 {
     g_autofree char *sql =
@@ -120,24 +126,73 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
-store *store_open(const char *path, bool create, error *err)
+static store *connect_to(const char *path, const char *address, int flags, error *err)
 {
     store *db = g_new0(store, 1);
     db->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     db->path = g_strdup(path);
 
-    /* Absolute, or SQLite would take a folder named "file:..." for a URI. */
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
-    bool ok = (sqlite3_open_v2(absolute, &db->connection, flags, NULL) == SQLITE_OK &&
+    bool ok = (sqlite3_open_v2(address, &db->connection, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&
                sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS) == SQLITE_OK) ||
               fail(db, err);
-    if (ok && check_format(db, create, err) &&
+    if (ok && check_format(db, flags & SQLITE_OPEN_CREATE, err) &&
         store_execute(db, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON", err))
         return db;
     store_close(db);
     return NULL;
+}
+
+store *store_open(const char *path, bool create, error *err)
+{
+    /* Absolute, or SQLite would take a folder named "file:..." for a URI. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    return connect_to(path, absolute, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), err);
+}
+
+store *store_open_still(const char *path, error *err)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL), *log = g_strconcat(path, "-wal", NULL);
+    GStatBuf status;
+    if (g_stat(log, &status) == 0 && status.st_size > 0) {
+        error_set(err,
+                  "%s is being written, or its writer was killed; stop any server, and run --prepare again",
+                  path);
+        return NULL;
+    }
+    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL),
+                    *address = g_strconcat(uri, "?immutable=1", NULL);
+    return connect_to(path, address, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, err);
+}
+
+bool store_copy(store *db, const char *path, error *err)
+{
+    sqlite3 *copy = NULL;
+    int status = sqlite3_open(path, &copy);
+    pthread_mutex_lock(&db->lock);
+    sqlite3_backup *backup =
+        status == SQLITE_OK ? sqlite3_backup_init(copy, "main", db->connection, "main") : NULL;
+    status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+    sqlite3_backup_finish(backup);
+    pthread_mutex_unlock(&db->lock);
+    sqlite3_close(copy);
+    return status == SQLITE_DONE ||
+           error_set(err, "cannot copy %s to %s: %s", db->path, path, sqlite3_errstr(status));
+}
+
+bool store_verify(store *db, error *err)
+{
+    sqlite3_stmt *query =
+        store_prepare(db,
+                      "SELECT * FROM pragma_integrity_check(1) WHERE integrity_check != 'ok' UNION ALL "
+                      "SELECT 'a row of ' || \"table\" || ' refers to nothing' FROM pragma_foreign_key_check",
+                      err);
+    if (!query)
+        return false;
+    g_autofree char *fault = store_row(query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
+    return store_finish(db, query, err) &&
+           (!fault || error_set(err, "%s is damaged (%s); restore it from a backup", db->path,
+                                g_strdelimit(fault, "\n", ' ')));
 }
 
 void store_close(store *db)

@@ -10,6 +10,8 @@ typedef struct store store;
 
 /* A missing file is an error unless `create` is set, and so is a store of a newer format. */
 store *store_open(const char *path, bool create, error *err);
+/* For reading a store that nobody writes. It takes no lock, and so is safe on a network's file system. */
+store *store_open_still(const char *path, error *err);
 /* Accepts NULL. */
 void store_close(store *db);
 
@@ -32,3 +34,10 @@ bool store_end(store *db, bool ok, error *err);
 
 /* What is committed survives the end of the process. After this it survives a power cut too. */
 bool store_sync(store *db, error *err);
+/* Empties the log into the store's own file, as `store_open_still` needs. */
+bool store_settle(store *db, error *err);
+
+/* As it is at one moment, whoever writes to it. `path` is absolute. */
+bool store_copy(store *db, const char *path, error *err);
+/* Reads all of it, and fails at the first damage. */
+bool store_verify(store *db, error *err);

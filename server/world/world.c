@@ -1,7 +1,3 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "core/files.h"
@@ -9,6 +5,7 @@
 #include "server/world/chunks.h"
 #include "server/world/credits.h"
 #include "server/world/keys.h"
+#include "server/world/lock.h"
 #include "server/world/store_models.h"
 
 /* Shares of the setting memory_mb. */
@@ -19,46 +16,49 @@ static char *file_in(const world *place, const char *name)
     return g_build_filename(place->folder, name, NULL);
 }
 
-/* The kernel drops the lock with the process, so a crash leaves nothing to clear away. */
 static bool take_lock(world *place, error *err)
 {
-    g_autofree char *path = file_in(place, "terrablock.lock");
-    place->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (place->lock_file >= 0 && flock(place->lock_file, LOCK_EX | LOCK_NB) == 0) {
-        if (ftruncate(place->lock_file, 0) == 0)
-            dprintf(place->lock_file, "%d", getpid());
+    if (place->access == WORLD_READ)
         return true;
-    }
-    if (errno != EWOULDBLOCK)
-        return error_set(err, "cannot lock %s: %s", path, g_strerror(errno));
-    g_autofree char *holder = NULL;
-    g_file_get_contents(path, &holder, NULL, NULL);
-    return error_set(err,
-                     "%s is in use by another Terrablock (process %" G_GINT64_FORMAT
-                     "); stop it, or wait until it ends",
-                     place->folder, holder ? g_ascii_strtoll(holder, NULL, 10) : 0);
+    place->lock_file = (place->access == WORLD_SHARD ? lock_share : lock_take)(place->folder, err);
+    return place->lock_file >= 0;
 }
 
-static bool check_save_is_ours(const world *place, error *err)
+bool world_check_save_is_ours(const char *save_folder, error *err)
 {
-    return !level_is_foreign(place->save_folder) ||
+    return !level_is_foreign(save_folder) ||
            error_set(
                err,
                "%s has been opened by the game, so Terrablock will not write to it. Move it elsewhere: "
                "a new one is made, with all edits from this server. To play offline, use `terrablock export`",
-               place->save_folder);
+               save_folder);
+}
+
+settings *world_load_settings(const char *folder, error *err)
+{
+    g_autofree char *path = g_build_filename(folder, "terrablock.conf", NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return settings_load(path, err);
+    error_set(err, "%s is not a world: it has no terrablock.conf. Make one with `terrablock init`", folder);
+    return NULL;
 }
 
 static bool load_settings(world *place, error *err)
 {
-    g_autofree char *path = file_in(place, "terrablock.conf");
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(err, "%s is not a world: it has no terrablock.conf. Make one with `terrablock init`",
-                         place->folder);
-    place->config = settings_load(path, err);
+    place->config = world_load_settings(place->folder, err);
     if (place->config)
         place->height = (world_height){place->config->world.min_y, place->config->world.height};
     return place->config != NULL;
+}
+
+static bool check_prepared(const world *place, error *err)
+{
+    g_autofree char *level = g_build_filename(place->save_folder, "level.dat", NULL);
+    return (g_file_test(level, G_FILE_TEST_EXISTS) && geometry_is_frozen(place->db)) ||
+           error_set(err,
+                     "%s is not prepared for shards; first run the same command once with --prepare "
+                     "in place of --shard",
+                     place->folder);
 }
 
 static bool open_store(world *place, bool create, error *err)
@@ -68,7 +68,8 @@ static bool open_store(world *place, bool create, error *err)
     if (!create && !g_file_test(path, G_FILE_TEST_EXISTS))
         return error_set(
             err, "%s is missing; restore it from a backup, or make a new world with `terrablock init`", path);
-    return (place->db = store_open(path, create, err)) &&
+    place->db = place->access == WORLD_SHARD ? store_open_still(path, err) : store_open(path, create, err);
+    return place->db && (place->access != WORLD_SHARD || check_prepared(place, err)) &&
            (place->access == WORLD_WRITE || store_execute(place->db, "PRAGMA query_only = ON", err)) &&
            (geometry_check(place->db, &place->config->world, err) ||
             error_prefix(err, "%s", settings_path)) &&
@@ -78,12 +79,12 @@ static bool open_store(world *place, bool create, error *err)
 
 static bool open_save(world *place, error *err)
 {
-    bool is_ours = check_save_is_ours(place, err);
-    if (!is_ours && place->access == WORLD_WRITE)
+    bool is_ours = world_check_save_is_ours(place->save_folder, err);
+    if (!is_ours && place->access != WORLD_READ)
         return false;
     place->saved = saved_new(is_ours ? place->save_folder : NULL);
     if (place->access == WORLD_WRITE)
-        saved_tidy(place->saved);
+        saved_tidy(place->saved, NULL);
     return true;
 }
 
@@ -168,9 +169,9 @@ world *world_open(const char *folder, world_options options, error *err)
 {
     world *place = world_new(folder, options.access);
     if (load_settings(place, err))
-        place->config->download.offline |= options.is_offline;
-    if (place->config && (options.access == WORLD_READ || take_lock(place, err)) &&
-        open_store(place, false, err) && open_save(place, err) && start_making(place, options.threads, err))
+        place->config->download.offline |= options.is_offline || options.access == WORLD_SHARD;
+    if (place->config && take_lock(place, err) && open_store(place, false, err) && open_save(place, err) &&
+        start_making(place, options.threads, err))
         return place;
     world_free(place);
     return NULL;
@@ -233,7 +234,7 @@ bool world_prepare_save(world *place, error *err)
     pthread_mutex_lock(&place->level_lock);
     level_info level;
     provisional_scope outer = provisional_begin(DEMAND_USUAL);
-    bool ok = check_save_is_ours(place, err) && world_freeze(place, err) &&
+    bool ok = world_check_save_is_ours(place->save_folder, err) && world_freeze(place, err) &&
               (place->has_level ||
                (world_describe_level(place, &level, err) && level_write(place->save_folder, &level, err))) &&
               credits_write(place->gen, place->save_folder, err);

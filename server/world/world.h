@@ -12,6 +12,7 @@ typedef struct store store;
 typedef enum {
     WORLD_READ,  /* takes no lock and writes only to the cache, so it works beside a server */
     WORLD_WRITE, /* holds the world's lock */
+    WORLD_SHARD, /* one of many that write regions, each its own, and nothing else but the cache */
 } world_access;
 
 typedef struct {

@@ -1,0 +1,48 @@
+#include "server/world/check.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "core/log.h"
+#include "server/cli/arguments.h"
+#include "server/cli/output.h"
+
+static void print_json(const check_report *report)
+{
+    json_object *result = json_object_new_object();
+    json_add_bool(result, "ok", report->problems->len == 0);
+    json_add_int(result, "regions", (int64_t)report->regions);
+    json_add_int(result, "chunks", (int64_t)report->chunks);
+    json_add_int(result, "edited_chunks", (int64_t)report->edited_chunks);
+    json_object *list = json_add_array(result, "problems");
+    for (guint i = 0; i < report->problems->len; i++)
+        json_add_text(json_append_object(list), "message", report->problems->pdata[i]);
+    cli_print_json(result);
+}
+
+int cli_check(int argc, char **argv)
+{
+    bool as_json = false;
+    const cli_option options[] = {CLI_JSON_OPTION(&as_json), {0}};
+    const cli_syntax syntax = {
+        "check",
+        "DIR [--json]",
+        "Verifies a world's settings, sources, store, edits and saved chunks. It changes none.",
+        1,
+        1,
+        options};
+    cli_arguments args;
+    if (!cli_parse(&syntax, argc, argv, &args))
+        return args.status;
+    check_report report = world_check(args.operands[0]);
+    g_autoptr(GPtrArray) problems = report.problems;
+    for (guint i = 0; i < problems->len; i++)
+        log_error("%s", (const char *)problems->pdata[i]);
+    if (as_json)
+        print_json(&report);
+    else if (problems->len == 0)
+        printf("The world is sound. Regions: %" PRIu64 ", saved chunks: %" PRIu64 ", edited chunks: %" PRIu64
+               ".\n",
+               report.regions, report.chunks, report.edited_chunks);
+    return problems->len == 0 ? EXIT_DONE : EXIT_FAILED;
+}

@@ -39,11 +39,14 @@ bool generator_read_sources(generator *gen, column_pos at, source_reading out[RO
 }
 
 static column_kind kind_of(const column_report *report, const plan_column *column, const chunk *blocks,
-                           column_pos at)
+                           column_pos at, object_kind modelled)
 {
     int x = at.x & 15, z = at.z & 15;
     if (*report->model)
-        return KIND_MODEL;
+        return modelled == OBJECT_BUILDING ? KIND_BUILDING
+               : modelled == OBJECT_BRIDGE ? KIND_BRIDGE
+               : modelled == OBJECT_TREE   ? KIND_TREE
+                                           : KIND_MODEL;
     if (column->bridge)
         return KIND_BRIDGE;
     if (column->use >= USE_PAVEMENT)
@@ -82,7 +85,9 @@ bool generator_describe(generator *gen, column_pos at, column_report *out, error
     g_autoptr(chunk) blocks = held_plan ? generator_chunk(gen, chunk_of_column(at), err) : NULL;
     if (!blocks || !models_name_at(gen->placed, at, out->model, sizeof out->model, err))
         return false;
-    if (!generator_read_sources(gen, at, out->sources, err))
+    object_kind modelled;
+    if (!models_kind_at(gen->placed, at, &modelled, err) ||
+        !generator_read_sources(gen, at, out->sources, err))
         return false;
 
     const band_set *tile = cache_value(held_tile);
@@ -91,8 +96,9 @@ bool generator_describe(generator *gen, column_pos at, column_report *out, error
     const plan_column *column = plan_at(made->ground, at);
     name_owner(made, column->bridge ? column->bridge : column->owner, &out->on_top);
     name_owner(made, column->bore, &out->tunnel);
+    out->is_name_inherited = *out->model && *out->on_top.name && column->use == USE_BUILDING;
     landcover cover = (landcover)band_of(tile, LAYER_COVER)[i];
-    out->kind = kind_of(out, column, blocks, at);
+    out->kind = kind_of(out, column, blocks, at, modelled);
     out->elevation_m = band_of(tile, LAYER_ELEVATION)[i];
     out->water_depth_m = band_of(tile, LAYER_DEPTH)[i];
     out->ground_y = column->ground_y;

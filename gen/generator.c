@@ -72,6 +72,10 @@ generator *generator_open(const generator_options *options, error *err)
         models_new(options->models, gen->frame, (model_ground){gen, ground_surface_y, ground_stamp}, share);
     city_inputs inputs = {gen->frame, config, gen->sheet, finest_pixel_m(gen->all->by_role[ROLE_IMAGERY]),
                           gen->placed};
+    if (config->city.buildings == BUILDINGS_FULL || config->city.buildings == BUILDINGS_SHELL)
+        models_leave_buildings(
+            gen->placed,
+            hash_mix(hash_mix(style_stamp(gen->sheet), config->city.buildings), config->city.signs));
     gen->town = city_new(&inputs, gen->mapped, gen->stack, 2 * share);
     gen->plans = cache_new(5 * share, tile_plan_free);
     gen->planning =

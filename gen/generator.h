@@ -89,6 +89,7 @@ typedef struct {
     const char *landcover; /* the class by name; NULL when unknown */
     source_reading sources[ROLE_COUNT];
     char model[COLUMN_NAME_SIZE]; /* empty when none stands here */
+    bool is_name_inherited;       /* the model replaces `on_top`, which has a name */
 } column_report;
 
 bool generator_describe(generator *gen, column_pos at, column_report *out, error *err);

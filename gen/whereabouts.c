@@ -41,7 +41,7 @@ bool generator_whereabouts(generator *gen, block_pos feet, whereabouts *out, err
                                                     : 0;
     const plan_owner *owner = city_plan_owner(made->town, level ? level : column->owner);
     out->is_on_street = level || column->use == USE_PAVEMENT || column->use == USE_ROAD;
-    if (owner && owner->name && !*out->within)
+    if (owner && owner->name && (!*out->within || column->use == USE_BUILDING))
         column_name_copy(out->is_on_street ? out->street : out->within, owner->name);
     return *out->street || name_nearest_street(gen, column_centre(at), out->street, err);
 }

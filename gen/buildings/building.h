@@ -49,6 +49,7 @@ typedef struct {
     bool is_solid; /* too thin or too low for rooms, such as a spire or a pillar, or a structure */
     bool is_open;  /* a roof with no walls: its spans have their ceiling below their bottom */
     bool has_parapet;
+    bool is_measured; /* each column has a height of its own, even under a flat roof */
     block_state roof_block;
 } building_volume;
 
@@ -107,6 +108,7 @@ typedef struct {
     const building_fitting *fittings;
     size_t fitting_count;
     facade *looks;
+    bool is_replaced; /* by models, so that it has no volumes */
 } building;
 
 /* The ground floor is 0. */

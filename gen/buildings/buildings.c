@@ -1,6 +1,6 @@
 #include "gen/buildings/buildings.h"
 
-#include "gen/buildings/settle.h"
+#include "gen/buildings/modelled.h"
 
 /* Beyond the grid, so that most questions about the buildings on it are answered by one query. */
 enum { SEARCH_MARGIN = 48 };
@@ -38,41 +38,96 @@ void buildings_forget(buildings *settled)
 typedef struct {
     const building_context *context;
     const feature *leader;
+    const model_piece *piece; /* in place of the leader */
 } request;
+
+typedef struct {
+    buildings *settled;
+    const building_context *context;
+    draft *tile;
+    GHashTable *seen;
+    building_plan *standing;
+} gathering;
 
 static void *make_building(void *context, size_t *size, error *err)
 {
     const request *wanted = context;
-    building *house = building_settle(wanted->context, wanted->leader);
+    building *house = wanted->piece ? model_piece_settle(wanted->context, wanted->piece)
+                                    : building_settle(wanted->context, wanted->leader, NULL);
     *size = building_size(house);
     if (!survey_check(wanted->context->finder->around, err))
         g_clear_pointer(&house, building_free);
     return house;
 }
 
-static void gather(buildings *settled, const building_context *context, feature_list found, column_box area,
-                   GHashTable *seen, building_plan *standing)
+static uint16_t name_owner(draft *tile, const building *house)
 {
-    column_box reach = box_grown(area, BUILDING_OVERHANG);
-    for (size_t i = 0; i < found.count; i++) {
-        const feature *mapped = &found.items[i];
-        request wanted = {context,
-                          boxes_overlap(mapped->box, reach) ? outline_leader(context->finder, mapped) : NULL};
-        uint64_t key = wanted.leader ? feature_key(wanted.leader) : 0;
-        if (!wanted.leader || !g_hash_table_add(seen, GSIZE_TO_POINTER(key)))
-            continue;
-        error err;
-        g_autoptr(cache_entry) held = cache_get(settled->houses, key, make_building, &wanted, &err);
-        if (!held) {
-            survey_fail(context->finder->around, &err);
-            return;
-        }
-        const building *house = cache_value(held);
-        if (house->volume_count > 0 && boxes_overlap(house->box, area)) {
-            standing->size += building_size(house);
-            g_ptr_array_add(standing->held, g_steal_pointer(&held));
+    const char *name = tag_value(house->tags, "name"), *street = tag_value(house->tags, "addr:street");
+    const char *number = tag_value(house->tags, "addr:housenumber");
+    name = name ? name : tag_value(house->tags, "addr:housename");
+    g_autofree char *address = !name && number && street ? g_strconcat(number, " ", street, NULL) : NULL;
+    return draft_owner(tile, house->id, name ? name : address);
+}
+
+/* Models go by the name of the building that they replace, a little beyond its outline too. */
+static void bequeath_name(draft *tile, const building *house)
+{
+    const double reach = 3;
+    uint16_t owner = name_owner(tile, house);
+    column_box box = box_intersection(box_grown(house->box, (int)reach), tile->area);
+    for (column_pos at = box.min; at.z <= box.max.z; at.z++) {
+        for (at.x = box.min.x; at.x <= box.max.x; at.x++) {
+            plan_column *column = draft_column(tile, at);
+            map_point centre = column_centre(at);
+            if (!tile->under_model[column - tile->ground->columns])
+                continue;
+            if (outline_contains(house->rings, house->ring_count, centre)) {
+                column->owner = owner;
+                column->use = USE_BUILDING;
+            } else if (column->use != USE_BUILDING &&
+                       point_distance(centre, outline_nearest(house->rings, house->ring_count, centre)) <
+                           reach) {
+                column->owner = owner;
+            }
         }
     }
+}
+
+static void take(gathering *work, uint64_t key, request wanted)
+{
+    error err;
+    if (!g_hash_table_add(work->seen, GSIZE_TO_POINTER(key)) || !survey_check(work->tile->around, &err))
+        return;
+    g_autoptr(cache_entry) held = cache_get(work->settled->houses, key, make_building, &wanted, &err);
+    if (!held) {
+        survey_fail(work->tile->around, &err);
+        return;
+    }
+    const building *house = cache_value(held);
+    if (house->is_replaced)
+        bequeath_name(work->tile, house);
+    if (house->volume_count > 0 && boxes_overlap(house->box, work->tile->area)) {
+        work->standing->size += building_size(house);
+        g_ptr_array_add(work->standing->held, g_steal_pointer(&held));
+    }
+}
+
+static void gather(gathering *work, feature_list found)
+{
+    column_box reach = box_grown(work->tile->area, BUILDING_OVERHANG);
+    for (size_t i = 0; i < found.count; i++) {
+        const feature *mapped = &found.items[i];
+        const feature *leader =
+            boxes_overlap(mapped->box, reach) ? outline_leader(work->context->finder, mapped) : NULL;
+        if (leader)
+            take(work, feature_key(leader), (request){work->context, .leader = leader});
+    }
+}
+
+static void take_piece(const model_piece *piece, void *context)
+{
+    gathering *work = context;
+    take(work, piece->key, (request){work->context, .piece = piece});
 }
 
 /* Where they overlap, the taller one is painted later and so stays whole. */
@@ -86,15 +141,6 @@ static int compare_buildings(const void *a, const void *b)
     if (first->top_y != second->top_y)
         return first->top_y - second->top_y;
     return (osm_key(first->id) > osm_key(second->id)) - (osm_key(first->id) < osm_key(second->id));
-}
-
-static uint16_t name_owner(draft *tile, const building *house)
-{
-    const char *name = tag_value(house->tags, "name"), *street = tag_value(house->tags, "addr:street");
-    const char *number = tag_value(house->tags, "addr:housenumber");
-    name = name ? name : tag_value(house->tags, "addr:housename");
-    g_autofree char *address = !name && number && street ? g_strconcat(number, " ", street, NULL) : NULL;
-    return draft_owner(tile, house->id, name ? name : address);
 }
 
 /* Under a canopy, an overhang or a passage a street may run, but no tree grows. */
@@ -127,10 +173,11 @@ building_plan *buildings_claim(buildings *settled, draft *tile)
     outline_finder finder = outline_finder_of(tile->around, box_grown(tile->area, SEARCH_MARGIN));
     building_context context = {tile->inputs, &finder, settled->districts};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    gather(settled, &context, finder.features, tile->area, seen, standing);
-    gather(settled, &context,
-           survey_features(tile->around, box_grown(tile->area, BUILDING_OVERHANG), BARE_STRUCTURE_THEMES),
-           tile->area, seen, standing);
+    gathering work = {settled, &context, tile, seen, standing};
+    gather(&work, finder.features);
+    gather(&work,
+           survey_features(tile->around, box_grown(tile->area, BUILDING_OVERHANG), BARE_STRUCTURE_THEMES));
+    model_pieces_visit(&context, box_grown(tile->area, 1), take_piece, &work);
     g_ptr_array_sort(standing->held, compare_buildings);
     for (size_t i = 0; i < building_plan_count(standing); i++)
         claim_columns(tile, building_plan_at(standing, i));

@@ -11,7 +11,7 @@ buildings *buildings_new(size_t memory_budget);
 void buildings_free(buildings *settled);
 void buildings_forget(buildings *settled);
 
-/* Marks the columns where they stand on the ground as USE_BUILDING. */
+/* The mapped ones and those of models. Marks the columns where they stand on the ground as USE_BUILDING. */
 building_plan *buildings_claim(buildings *settled, draft *tile);
 /* Here and below, NULL is a plan with none. */
 void building_plan_free(building_plan *standing);

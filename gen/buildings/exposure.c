@@ -43,7 +43,7 @@ static void place_on_edge(const building_volume *volume, building_wall *wall)
             wall->along = (float)share * edge->length;
         }
     }
-    wall->is_party = least > OFF_THE_EDGE;
+    wall->is_party = least > OFF_THE_EDGE + volume->is_measured;
 }
 
 static void add_walls(const building *house, column_pos at, const building_span *own,

@@ -1,6 +1,8 @@
 #include "gen/buildings/footprint.h"
 
-#define STRAIGHT_WITHIN 0.35 /* blocks */
+/* Blocks. */
+#define STRAIGHT_WITHIN 0.35
+#define STEPS_WITHIN 1.3
 
 enum { MOST_EDGES = 512, MOST_FRAMES_TRIED = 48 };
 
@@ -85,11 +87,9 @@ static void straighten_ring(GArray *edges, const polyline *ring, double toleranc
     }
 }
 
-static GArray *straight_edges(const footprint *shape)
+static GArray *straight_edges(const footprint *shape, double tolerance)
 {
     GArray *edges = g_array_new(FALSE, FALSE, sizeof(building_edge));
-    /* Small round towers keep their corners. */
-    double tolerance = CLAMP(sqrt(fmax(shape->area, 0)) / 25, 0.01, STRAIGHT_WITHIN);
     do {
         g_array_set_size(edges, 0);
         for (size_t i = 0; i < MIN(shape->ring_count, MOST_EDGES / 4); i++)
@@ -162,6 +162,75 @@ static void mark_columns(footprint *shape)
         mark_point(shape, inner_point(shape->rings, shape->ring_count));
 }
 
+static void measure_edges(footprint *shape, double tolerance)
+{
+    shape->edges = straight_edges(shape, tolerance);
+    for (guint i = 0; i < shape->edges->len; i++)
+        shape->perimeter += footprint_edge(shape, i)->length;
+    shape->frame = smallest_frame(shape);
+}
+
+/* Follows the rim with the inside on its left, from the north side of a column, and notes the north sides
+ * that it passes. */
+static polyline follow_rim(const footprint *shape, column_pos first, uint8_t *is_passed)
+{
+    GArray *corners = g_array_new(FALSE, FALSE, sizeof(map_point));
+    column_pos at = first, way = {-1, 0};
+    int turns = 0;
+    do {
+        if (way.x < 0)
+            is_passed[box_index(shape->box, at)] = 1;
+        column_pos right = {-way.z, way.x}, ahead = {at.x + way.x, at.z + way.z};
+        column_pos round = {ahead.x + right.x, ahead.z + right.z};
+        bool goes_on = footprint_has(shape, ahead);
+        if (goes_on && !footprint_has(shape, round)) {
+            at = ahead;
+            continue;
+        }
+        map_point corner = {at.x + 0.5 + (way.x + right.x) / 2.0, at.z + 0.5 + (way.z + right.z) / 2.0};
+        g_array_append_val(corners, corner);
+        at = goes_on ? round : at;
+        way = goes_on ? right : (column_pos){-right.x, -right.z};
+        turns += goes_on ? 1 : -1;
+    } while (at.x != first.x || at.z != first.z || way.x >= 0);
+    map_point start = g_array_index(corners, map_point, 0);
+    size_t count = g_array_append_val(corners, start)->len;
+    return (polyline){(const void *)g_array_free(corners, FALSE), count, turns > 0};
+}
+
+static int compare_rings(const void *a, const void *b)
+{
+    const polyline *first = a, *second = b;
+    return first->is_hole != second->is_hole
+               ? first->is_hole - second->is_hole
+               : (first->count < second->count) - (first->count > second->count);
+}
+
+footprint footprint_around(column_box box, uint8_t *columns, GPtrArray *memory)
+{
+    footprint shape = {.box = box};
+    shape.columns = columns;
+    GArray *rings = g_array_new(FALSE, FALSE, sizeof(polyline));
+    g_autofree uint8_t *is_passed = g_malloc0(box_columns(box));
+    size_t i = 0;
+    for (column_pos at = box.min; at.z <= box.max.z; at.z++) {
+        for (at.x = box.min.x; at.x <= box.max.x; at.x++, i++) {
+            shape.area += columns[i];
+            if (!columns[i] || is_passed[i] || footprint_has(&shape, (column_pos){at.x, at.z - 1}))
+                continue;
+            polyline ring = follow_rim(&shape, at, is_passed);
+            g_ptr_array_add(memory, (void *)ring.points);
+            g_array_append_val(rings, ring);
+        }
+    }
+    g_array_sort(rings, compare_rings);
+    shape.ring_count = rings->len;
+    shape.rings = (const void *)g_array_free(rings, FALSE);
+    g_ptr_array_add(memory, (void *)shape.rings);
+    measure_edges(&shape, CLAMP(sqrt(shape.area) / 5, STRAIGHT_WITHIN, STEPS_WITHIN));
+    return shape;
+}
+
 footprint footprint_trace(const polyline *rings, size_t count)
 {
     column_pos first = column_of_point(rings->points[0]);
@@ -172,10 +241,8 @@ footprint footprint_trace(const polyline *rings, size_t count)
             shape.box = box_union(shape.box, (column_box){at, at});
         }
     }
-    shape.edges = straight_edges(&shape);
-    for (guint i = 0; i < shape.edges->len; i++)
-        shape.perimeter += footprint_edge(&shape, i)->length;
-    shape.frame = smallest_frame(&shape);
+    /* Small round towers keep their corners. */
+    measure_edges(&shape, CLAMP(sqrt(shape.area) / 25, 0.01, STRAIGHT_WITHIN));
     mark_columns(&shape);
     return shape;
 }

@@ -57,6 +57,9 @@ typedef struct {
 
 /* `rings` must outlive it, and the first must have a point. */
 footprint footprint_trace(const polyline *rings, size_t count);
+/* Takes `columns`, of which one must be set. Its edges run straight along their steps. `memory` gets its
+ * rings, to be freed with g_free. */
+footprint footprint_around(column_box box, uint8_t *columns, GPtrArray *memory);
 void footprint_clear(footprint *shape);
 
 static inline bool footprint_has(const footprint *shape, column_pos at)

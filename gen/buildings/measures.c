@@ -152,7 +152,7 @@ static bool colour_from_above(const footprint *plan, survey *around, rgb *out)
 }
 
 static block_state roof_block_of(const prism *solid, const building_context *context, const character *whole,
-                                 const roof_style *rule)
+                                 const roof_style *rule, const rgb *otherwise)
 {
     const city_inputs *inputs = context->inputs;
     tag_list tags = solid->volume.tags;
@@ -163,7 +163,7 @@ static block_state roof_block_of(const prism *solid, const building_context *con
     bool has_colour = tag_colour(tags, "roof:colour", &colour) || tag_colour(tags, "roof:color", &colour) ||
                       (is_seen && colour_from_above(&solid->plan, context->finder->around, &colour));
     block_state block =
-        material_block(inputs->sheet, has_colour ? &colour : NULL, tag_value(tags, "roof:material"),
+        material_block(inputs->sheet, has_colour ? &colour : otherwise, tag_value(tags, "roof:material"),
                        solid->volume.is_flat ? SURFACE_FLAT_ROOF : SURFACE_PITCHED_ROOF);
     /* Half the roofs of a district agree. */
     uint64_t dice = hash_mix(whole->seed, 3);
@@ -237,9 +237,20 @@ void measure_prism(prism *solid, const building_context *context, const characte
                       fall_of(solid, frame, rule.shape, is_part ? (heading){0} : whole->party_wall));
     volume->bottom_y = (int)lround(geo_blocks(frame, bottom_m));
     set_heights(solid, frame, &rule, whole->level_m, geo_blocks(frame, total_m), geo_blocks(frame, walls_m));
-    volume->roof_block = roof_block_of(solid, context, whole, &rule);
+    volume->roof_block = roof_block_of(solid, context, whole, &rule, NULL);
     volume->has_parapet = rule.has_parapet && volume->is_flat;
     solid->has_eaves = rule.has_eaves && volume->eave_y >= 3;
     solid->plant = block_chosen(&rule.plant, whole->seed);
+    solid->post = rule.post;
+}
+
+void cover_measured_prism(prism *solid, const building_context *context, const character *whole,
+                          const rgb *colour)
+{
+    building_volume *volume = &solid->volume;
+    roof_shape shape = volume->is_flat ? ROOF_FLAT : ROOF_GABLED;
+    roof_style rule = roof_style_of(context->inputs, whole, volume->tags, &solid->plan,
+                                    geo_metres(context->inputs->frame, volume->top_y), false, &shape);
+    volume->roof_block = roof_block_of(solid, context, whole, &rule, colour);
     solid->post = rule.post;
 }

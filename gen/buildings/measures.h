@@ -14,3 +14,8 @@ GArray *inherited_tags(tag_list own, tag_list outline);
  * `height_m` is used in place of what the tags say. */
 void measure_prism(prism *solid, const building_context *context, const character *whole, bool is_part,
                    double height_m);
+
+/* Chooses the roof's block for a prism that has its heights. `colour` stands in for imagery, and may be NULL.
+ */
+void cover_measured_prism(prism *solid, const building_context *context, const character *whole,
+                          const rgb *colour);

@@ -125,7 +125,7 @@ static void paint_parapets(const canvas *sheet, const building *house, wall_list
     for (const building_wall *wall = walls.items; walls.count-- > 0; wall++) {
         const building_volume *volume = &house->volumes[wall->volume];
         if (!volume->is_flat || wall->to_y != volume->eave_y - 1 ||
-            !(volume->has_parapet || volume->is_solid))
+            !(volume->has_parapet || volume->is_solid || volume->is_measured))
             continue;
         span_list spans = building_spans_at(house, wall->at);
         if (spans.items[spans.count - 1].top_y != volume->top_y)

@@ -11,7 +11,25 @@ static void clear_prism(void *item)
     prism *solid = item;
     footprint_clear(&solid->plan);
     relief_clear(&solid->form);
+    g_free(solid->undersides);
     g_free((tag *)solid->volume.tags.items);
+}
+
+GArray *prism_list_new(void)
+{
+    GArray *solids = g_array_new(FALSE, FALSE, sizeof(prism));
+    g_array_set_clear_func(solids, clear_prism);
+    return solids;
+}
+
+void prism_take_purpose(prism *solid, building_purpose purpose)
+{
+    building_volume *volume = &solid->volume;
+    volume->is_open = purpose == PURPOSE_CANOPY;
+    volume->is_solid =
+        !volume->is_open && (purpose == PURPOSE_STRUCTURE || volume->top_y - volume->bottom_y < 3 ||
+                             (solid->plan.frame.width < 3 && solid->plan.frame.length < 6));
+    volume->has_parapet &= !volume->is_open && !volume->is_solid;
 }
 
 /* Takes the plan and the tags. */
@@ -22,11 +40,7 @@ static prism prism_of(const building_context *context, const character *whole, b
     building_volume *volume = &solid.volume;
     volume->tags.items = (const tag *)(void *)g_array_free(tags, FALSE);
     measure_prism(&solid, context, whole, is_part, height_m);
-    volume->is_open = purpose == PURPOSE_CANOPY;
-    volume->is_solid =
-        !volume->is_open && (purpose == PURPOSE_STRUCTURE || volume->top_y - volume->bottom_y < 3 ||
-                             (plan.frame.width < 3 && plan.frame.length < 6));
-    volume->has_parapet &= !volume->is_open && !volume->is_solid;
+    prism_take_purpose(&solid, purpose);
     return solid;
 }
 
@@ -201,8 +215,7 @@ static void add_the_rest(GArray *parts, const building_context *context, const c
 GArray *prisms_of(const building_context *context, const character *whole, tag_list outline_tags,
                   const footprint *outline, const GPtrArray *parts)
 {
-    GArray *solids = g_array_sized_new(FALSE, FALSE, sizeof(prism), parts->len + 1);
-    g_array_set_clear_func(solids, clear_prism);
+    GArray *solids = prism_list_new();
     double untagged_m = height_below_spire_m(outline_tags, outline, parts);
     for (guint i = 0; i < parts->len; i++) {
         const feature *part = parts->pdata[i];

@@ -5,8 +5,9 @@
 typedef struct {
     building_volume volume;
     footprint plan;
-    relief form; /* without shares under a flat roof */
-    double rise; /* blocks from the eaves to a share of 1 */
+    relief form;       /* without shares under a flat roof, unless it is measured */
+    double rise;       /* blocks from the eaves to a share of 1 */
+    float *undersides; /* if measured: by column of the plan, from the eaves; NAN where it stands */
     bool has_eaves;
     block_state plant, post; /* air: none */
 } prism;

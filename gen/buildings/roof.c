@@ -19,6 +19,16 @@ typedef struct {
     block_state turned[FACE_COUNT][5]; /* stairs by facing and corner, once they have been needed */
 } tiling;
 
+/* A quarter lower, so that slabs and blocks are as often below the true roof as above it. */
+static void take_measured_heights(tiling *tiles)
+{
+    const prism *solid = tiles->solid;
+    for (size_t i = 0; i < box_columns(solid->form.box); i++) {
+        tiles->heights[i] = solid->form.shares[i] - 0.27F;
+        tiles->tops[i] = (int16_t)(solid->volume.eave_y + (int)ceilf(tiles->heights[i]));
+    }
+}
+
 static void find_heights(tiling *tiles)
 {
     const prism *solid = tiles->solid;
@@ -45,7 +55,7 @@ static uint8_t piece_at(const tiling *tiles, size_t i)
     if (fabsf(*here - here[-step]) < 0.05F && fabsf(fabsf(east) - fabsf(south)) < 0.05F && east != 0)
         step = diagonal;
     float drop = *here - here[-step];
-    bool is_above_next = top[-step] < *top || *here < 0;
+    bool is_above_next = top[-step] < *top || (*here < 0 && !tiles->solid->volume.is_measured);
     if (tiles->stairs != BLOCK_AIR && drop >= STAIRS_FROM && is_above_next && here[step] > *here - 0.3F)
         return drop <= STAIRS_UNTIL ? (uint8_t)up : FULL;
     bool is_low = *here - floorf(*here) < 0.5F;
@@ -101,7 +111,7 @@ static building_span span_at(tiling *tiles, column_pos at, size_t i)
     if (is_rim && lowest >= top - 1)
         ceiling = top - 1;
     if (solid->form.shape == ROOF_ONION || ceiling < solid->volume.eave_y)
-        ceiling = solid->volume.eave_y;
+        ceiling = MIN(solid->volume.eave_y, top - 1);
     return (building_span){
         .ceiling_y = (int16_t)ceiling, .top_y = (int16_t)top, .roof_top = block_at(tiles, i)};
 }
@@ -124,7 +134,7 @@ static void choose_pieces(tiling *tiles, uint8_t *is_overhang)
             size_t i = box_index(box, (column_pos){x, z});
             bool is_inside = footprint_has(&solid->plan, (column_pos){x, z});
             is_overhang[i] = !is_inside && overhangs(tiles, (column_pos){x, z}, i);
-            if (is_inside && tiles->tops[i] <= solid->volume.eave_y) {
+            if (is_inside && tiles->tops[i] <= solid->volume.eave_y && !solid->volume.is_measured) {
                 tiles->heights[i] = 0.01F;
                 tiles->tops[i] = (int16_t)(solid->volume.eave_y + 1);
             }
@@ -149,7 +159,10 @@ static void tile_roof(const prism *solid, uint16_t number, building_span *spans,
                     pieces,
                     material_slab(solid->volume.roof_block),
                     .stairs = material_stairs(solid->volume.roof_block)};
-    find_heights(&tiles);
+    if (solid->volume.is_measured)
+        take_measured_heights(&tiles);
+    else
+        find_heights(&tiles);
     choose_pieces(&tiles, is_overhang);
     int belly_y = solid->volume.eave_y + (int)ceil(ONION_BELLY * solid->rise);
     for (int z = box.min.z + 1; z < box.max.z; z++) {
@@ -168,6 +181,25 @@ static void tile_roof(const prism *solid, uint16_t number, building_span *spans,
     }
 }
 
+/* What rises from a flat roof or lies below it, and the air under whatever juts out. */
+static void follow_measures(const prism *solid, column_pos at, building_span *own)
+{
+    const building_volume *volume = &solid->volume;
+    float height = solid->form.shares[box_index(solid->form.box, at)];
+    float underside = solid->undersides[box_index(solid->plan.box, at)];
+    if (volume->is_flat) {
+        own->top_y = (int16_t)(volume->eave_y + lroundf(height));
+        own->ceiling_y = (int16_t)(own->top_y - 1);
+    }
+    own->top_y = (int16_t)MAX(own->top_y, volume->bottom_y + 1);
+    own->ceiling_y = (int16_t)MAX(own->ceiling_y, volume->bottom_y);
+    if (volume->is_open || height - underside < 1.5F)
+        own->bottom_y = (int16_t)(own->ceiling_y + 1);
+    else if (!isnan(underside))
+        own->bottom_y =
+            (int16_t)CLAMP(volume->eave_y + lroundf(underside) + 1, volume->bottom_y, own->ceiling_y + 1);
+}
+
 building_span *prism_spans(const prism *solid, uint16_t number, GArray *fittings)
 {
     const building_volume *volume = &solid->volume;
@@ -182,6 +214,8 @@ building_span *prism_spans(const prism *solid, uint16_t number, GArray *fittings
     for (size_t i = 0; i < count; i++) {
         spans[i].volume = number;
         spans[i].bottom_y = (int16_t)(volume->is_open ? spans[i].ceiling_y + 1 : volume->bottom_y);
+        if (volume->is_measured && solid->plan.columns[i])
+            follow_measures(solid, grid_column(grid_over(solid->plan.box, 1), i), &spans[i]);
     }
     return spans;
 }

@@ -121,19 +121,34 @@ static double tallest_tagged_m(const feature *leader, const GPtrArray *parts)
     return tallest;
 }
 
-static void raise_building(owned_building *owner, const building_context *context, const feature *leader)
+static void raise_building(owned_building *owner, const building_context *context, const feature *leader,
+                           const measured_shape *measured)
 {
     building *house = &owner->house;
     const city_inputs *inputs = context->inputs;
     survey *around = context->finder->around;
-    g_auto(footprint) outline = footprint_trace(house->rings, house->ring_count);
-    g_autoptr(GPtrArray) parts = outline_parts(context->finder, leader);
+    g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
+    g_auto(footprint) outline = house->ring_count > 0 ? footprint_trace(house->rings, house->ring_count)
+                                                      : measured_outline(measured, scratch);
+    if (house->ring_count == 0) {
+        house->rings = keep_rings(owner, outline.rings, outline.ring_count);
+        house->ring_count = outline.ring_count;
+    }
+    g_autoptr(GPtrArray) parts = measured ? g_ptr_array_new() : outline_parts(context->finder, leader);
     ground_range ground = ground_under(&outline, around);
-    character whole = character_of(context, leader, &outline, tallest_tagged_m(leader, parts),
+    double height_m = measured
+                          ? geo_metres(inputs->frame, fmax(measured_peak(measured) - (float)ground.usual, 1))
+                          : tallest_tagged_m(leader, parts);
+    character whole = character_of(context, leader, &outline, height_m,
                                    (ground.highest - ground.lowest) / fmax(outline.frame.length, 8));
-    if (!whole.is_drawn)
+    bool is_model = measured && measured->is_model;
+    if (!whole.is_drawn && !is_model)
         return;
-    g_autoptr(GArray) solids = prisms_of(context, &whole, house->tags, &outline, parts);
+    g_autoptr(GArray) solids =
+        measured ? measured_prisms(context, &whole, house->tags, &outline, measured, ground.usual, scratch)
+                 : prisms_of(context, &whole, house->tags, &outline, parts);
+    /* A measured roof stays where it is, however high the ground beside it. */
+    ground.highest = measured ? ground.usual : ground.highest;
     prism *first = &g_array_index(solids, prism, 0);
     house->seed = whole.seed;
     house->purpose = whole.purpose;
@@ -148,7 +163,8 @@ static void raise_building(owned_building *owner, const building_context *contex
                 geo_blocks(inputs->frame, whole.uphill_m), geo_height(inputs->frame));
 
     g_autofree clearance *cleared = NULL;
-    if (!site_clearances(house, &outline, inputs, around, &cleared)) {
+    if (!site_clearances(house, &outline, inputs, around, is_model, &cleared)) {
+        house->is_replaced = true;
         house->volume_count = 0;
         return;
     }
@@ -158,7 +174,8 @@ static void raise_building(owned_building *owner, const building_context *contex
     house->looks = facade_settle(house, inputs, around, &owner->size);
 }
 
-building *building_settle(const building_context *context, const feature *leader)
+building *building_settle(const building_context *context, const feature *leader,
+                          const measured_shape *measured)
 {
     owned_building *owner = g_new(owned_building, 1);
     *owner = (owned_building){{.id = leader->id}, g_ptr_array_new_with_free_func(g_free), sizeof *owner};
@@ -168,7 +185,7 @@ building *building_settle(const building_context *context, const feature *leader
     house->ring_count = is_node ? 1 : leader->part_count;
     house->rings = is_node ? keep_circle(owner, leader, context->inputs->frame)
                            : keep_rings(owner, leader->parts, leader->part_count);
-    raise_building(owner, context, leader);
+    raise_building(owner, context, leader, measured);
     return house;
 }
 

@@ -144,13 +144,13 @@ static void clear_passages(const building *house, const footprint *plan, const c
 }
 
 bool site_clearances(const building *house, const footprint *plan, const city_inputs *inputs, survey *around,
-                     clearance **cleared)
+                     bool is_model, clearance **cleared)
 {
     error err;
     size_t columns = 0, covered = 0;
     g_autofree uint8_t *under_model = g_malloc0(box_columns(house->box));
     *cleared = NULL;
-    if (!models_mark(inputs->placed, house->box, under_model, &err)) {
+    if (!is_model && !models_mark_buildings(inputs->placed, house->box, under_model, &err)) {
         survey_fail(around, &err);
         return false;
     }

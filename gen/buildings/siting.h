@@ -16,7 +16,7 @@ ground_range ground_under(const footprint *plan, survey *around);
 void site_prisms(building *house, prism *solids, ground_range ground, double level, double uphill,
                  world_height world);
 
-/* False if models take the building's place. Else `*cleared` is what they and passages take out of the
- * columns of its box, or NULL for nothing; the caller frees it. */
+/* False if models take the place of a building that is none itself. Else `*cleared` is what they and passages
+ * take out of the columns of its box, or NULL for nothing; the caller frees it. */
 bool site_clearances(const building *house, const footprint *plan, const city_inputs *inputs, survey *around,
-                     clearance **cleared);
+                     bool is_model, clearance **cleared);

@@ -54,12 +54,15 @@ column_box city_model_reach(city *town, column_box area)
 {
     error err;
     column_box farthest = box_grown(area, LARGEST_BUILDING + 2 * BUILDING_OVERHANG);
-    if (osm_is_empty(town->mapped) || town->inputs.config->city.buildings == BUILDINGS_OFF)
+    if (town->inputs.config->city.buildings == BUILDINGS_OFF)
         return area;
     if (MAX(box_width(area), box_depth(area)) > LARGEST_BUILDING)
         return farthest;
+    column_box modelled = models_building_extent(town->inputs.placed, area);
+    if (osm_is_empty(town->mapped))
+        return modelled;
     g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);
-    column_box extent = outlines_extent(around, area);
+    column_box extent = box_union(modelled, outlines_extent(around, area));
     return survey_check(around, &err) ? extent : farthest;
 }
 
@@ -115,15 +118,17 @@ static void clear_owner(void *owner)
  * known where the streets are. */
 static void take_turns(city *town, draft *tile, city_plan *made)
 {
-    block_state *plants = land_plan_ground(tile);
+    bool has_map = !osm_is_empty(town->mapped);
+    block_state *plants = has_map ? land_plan_ground(tile) : NULL;
 
     made->standing = buildings_claim(town->houses, tile);
 
-    g_autoptr(structure_set) crossings = structures_near(town->crossings, tile);
-    streets_plan(tile, structures_ramps(crossings));
-    structures_plan(crossings, tile);
-
-    land_plan_fixtures(tile, plants);
+    if (has_map) {
+        g_autoptr(structure_set) crossings = structures_near(town->crossings, tile);
+        streets_plan(tile, structures_ramps(crossings));
+        structures_plan(crossings, tile);
+        land_plan_fixtures(tile, plants);
+    }
 
     for (size_t i = 0; i < building_plan_count(made->standing); i++)
         doors_draw(building_plan_at(made->standing, i), tile);
@@ -139,7 +144,7 @@ city_plan *city_plan_make(city *town, const terrain *land, plan *ground, const u
                         .owners = g_array_new(FALSE, FALSE, sizeof(plan_owner)),
                         .footways = g_array_new(FALSE, FALSE, sizeof(block_pos))};
     g_array_set_clear_func(made->owners, clear_owner);
-    if (osm_is_empty(town->mapped))
+    if (osm_is_empty(town->mapped) && !models_may_touch(town->inputs.placed, area))
         return made;
 
     g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);

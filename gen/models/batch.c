@@ -1,9 +1,10 @@
 #include "gen/models/batch.h"
 
 #include "core/hash.h"
-#include "gen/models/facade.h"
 #include "gen/models/model_limits.h"
 #include "gen/models/seating.h"
+#include "gen/models/surface.h"
+#include "gen/models/voxelize.h"
 
 /* Beyond any mountain or trench. */
 static const double farthest_altitude_m = 20000;
@@ -100,12 +101,7 @@ voxels *batch_voxelize(const batch_site *site, const mesh *shape, texture_store 
         return NULL;
     }
     *cost += area;
-    g_autoptr(surface) found = surface_walk(shape, &to_grid, textures, err);
-    if (found && surface_count(found) > 0)
-        return facade_blocks(found);
-    if (found)
-        error_set(err, "there is nothing to draw: all of it is transparent");
-    return NULL;
+    return model_voxelize(shape, &model->facts, &to_grid, geo_metres(site->frame, 1), textures, err);
 }
 
 static void keep_images(const mesh *shape, GHashTable *images)

@@ -212,7 +212,7 @@ static voxels *gather_runs(const facade *work)
         else
             *++last = *next;
     }
-    *shape = (voxels){runs, (size_t)(last - runs) + 1};
+    *shape = (voxels){runs, .run_count = (size_t)(last - runs) + 1};
     return shape;
 }
 

@@ -45,7 +45,7 @@ voxels *ground_sheet_with_skirt(const voxels *shape)
     }
     size_t longest_rim = 2 * (size_t)(box_width(extent.box) + box_depth(extent.box));
     voxels *skirted = g_new(voxels, 1);
-    *skirted = (voxels){g_new(voxel_run, shape->run_count + longest_rim), 0};
+    *skirted = (voxels){g_new(voxel_run, shape->run_count + longest_rim), .kind = shape->kind};
     for (size_t i = 0; i < shape->run_count; i++) {
         voxel_run run = shape->runs[i];
         bool on_rim = is_end(along_x[run.z - corner.z], run.x) || is_end(along_z[run.x - corner.x], run.z);

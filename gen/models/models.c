@@ -13,6 +13,8 @@ struct models {
     cache *districts; /* of GArray: the model_entry of a square, as stamps are wanted for every chunk */
     cache *shapes;    /* of loaded_model */
     cache *seats;     /* of int; apart from the shapes, which the ground's own makers may ask for */
+    bool leaves_buildings;
+    uint64_t builder_stamp;
 };
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
 typedef struct {
     const model_entry *entry;
     const char *name;
+    object_kind kind;
     const voxel_run *run;
     column_pos at;
     bool lowest; /* in its column */
@@ -40,6 +43,7 @@ typedef struct {
     bool seated;
     void (*visitor)(const visit *found, void *context);
     void *context;
+    void (*builder)(const placed_building *found, void *context); /* in place of the visitor */
 } walk;
 
 static void free_loaded(void *value)
@@ -58,7 +62,7 @@ models *models_new(const model_archive *archive, const geo *frame, model_ground 
                        ground,
                        cache_new(DISTRICT_BUDGET, (GDestroyNotify)g_array_unref),
                        cache_new(memory_budget, free_loaded),
-                       cache_new(SEAT_BUDGET, g_free)};
+                       .seats = cache_new(SEAT_BUDGET, g_free)};
     return placed;
 }
 
@@ -77,6 +81,19 @@ void models_forget(models *placed)
     cache_forget_all(placed->districts);
     cache_forget_all(placed->shapes);
     cache_forget_all(placed->seats);
+}
+
+void models_leave_buildings(models *placed, uint64_t stamp)
+{
+    placed->leaves_buildings = true;
+    placed->builder_stamp = stamp;
+}
+
+/* One that is meant to be in the air stays a shell. */
+static bool is_left(const models *placed, const model_entry *entry)
+{
+    return placed->leaves_buildings && entry->seat.is_plain_building &&
+           entry->seat.footing_depth == INT32_MAX;
 }
 
 static int compare_stamps(const void *a, const void *b)
@@ -149,6 +166,9 @@ static void *load_model(void *context, size_t *size, error *err)
         return NULL;
     }
     *size = sizeof *model + (model->shape ? model->shape->run_count * sizeof(voxel_run) : 0);
+    if (model->shape && model->shape->body)
+        *size += 2 * sizeof(float) * (size_t)box_width(model->shape->body->box) *
+                 (size_t)box_depth(model->shape->body->box);
     return model;
 }
 
@@ -188,6 +208,8 @@ static bool walk_model(models *placed, const model_entry *entry, const walk *pla
     request wanted = {placed, entry};
     uint64_t key = hash_mix(entry->stamp, (uint64_t)entry->id);
     visit found = {.entry = entry};
+    if (plan->seated && is_left(placed, entry) != (plan->builder != NULL))
+        return true;
     if (plan->seated) {
         g_autoptr(cache_entry) seat = cache_get(placed->seats, key, find_seat, &wanted, err);
         if (!seat)
@@ -199,8 +221,14 @@ static bool walk_model(models *placed, const model_entry *entry, const walk *pla
         return false;
     const loaded_model *model = cache_value(held);
     found.name = model->name;
-    if (model->shape)
+    if (!model->shape)
+        return true;
+    found.kind = model->shape->kind;
+    if (!plan->builder)
         walk_runs(model->shape, plan, found);
+    else if (model->shape->body)
+        plan->builder(&(placed_building){key, model->shape->body, entry->anchor, found.base_y},
+                      plan->context);
     return true;
 }
 
@@ -214,6 +242,27 @@ static bool walk_models(models *placed, walk plan, error *err)
             return false;
     }
     return true;
+}
+
+bool models_visit_buildings(models *placed, column_box area,
+                            void (*visit)(const placed_building *found, void *context), void *context,
+                            error *err)
+{
+    return walk_models(placed, (walk){area, true, NULL, context, visit}, err);
+}
+
+column_box models_building_extent(models *placed, column_box area)
+{
+    enum { DOORSTEP = 3 };
+    error err;
+    g_autoptr(GArray) entries = find_entries(placed, box_grown(area, DOORSTEP), &err);
+    column_box extent = area;
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const model_entry *entry = &g_array_index(entries, model_entry, i);
+        if (is_left(placed, entry))
+            extent = box_union(extent, box_grown(entry->box, DOORSTEP));
+    }
+    return extent;
 }
 
 bool models_may_touch(models *placed, column_box area)
@@ -234,6 +283,10 @@ bool models_stamp(models *placed, column_box area, uint64_t *out, error *err)
         column_box probed = {entry->seat.probes[0], entry->seat.probes[0]};
         for (int p = 1; p < entry->seat.probe_count; p++)
             probed = box_union(probed, (column_box){entry->seat.probes[p], entry->seat.probes[p]});
+        if (is_left(placed, entry)) {
+            probed = box_union(probed, entry->box);
+            *out = hash_mix(*out, placed->builder_stamp);
+        }
         *out = hash_mix(hash_mix(*out, entry->stamp), placed->ground.stamp(placed->ground.context, probed));
     }
     return true;
@@ -255,7 +308,20 @@ bool models_mark(models *placed, column_box area, uint8_t *mask, error *err)
 {
     column_mask target = {.area = area};
     target.bytes = mask;
-    return walk_models(placed, (walk){area, false, mark_column, &target}, err);
+    return walk_models(placed, (walk){area, false, mark_column, .context = &target}, err);
+}
+
+static void mark_building(const visit *found, void *context)
+{
+    if (found->kind == OBJECT_UNKNOWN || found->kind == OBJECT_BUILDING || found->kind == OBJECT_STRUCTURE)
+        mark_column(found, context);
+}
+
+bool models_mark_buildings(models *placed, column_box area, uint8_t *mask, error *err)
+{
+    column_mask target = {.area = area};
+    target.bytes = mask;
+    return walk_models(placed, (walk){area, false, mark_building, .context = &target}, err);
 }
 
 /* Continues `block` from `top_y` down to firm ground, through any water. */
@@ -282,7 +348,7 @@ static void paint_run(const visit *found, void *context)
 
 bool models_paint(models *placed, chunk *blocks, error *err)
 {
-    return walk_models(placed, (walk){box_of_chunk(blocks->pos), true, paint_run, blocks}, err);
+    return walk_models(placed, (walk){box_of_chunk(blocks->pos), true, paint_run, .context = blocks}, err);
 }
 
 typedef struct {
@@ -299,7 +365,19 @@ static void copy_name(const visit *found, void *context)
 bool models_name_at(models *placed, column_pos at, char *name, size_t name_size, error *err)
 {
     name[0] = '\0';
-    return walk_models(placed, (walk){{at, at}, false, copy_name, &(name_slot){name, name_size}}, err);
+    return walk_models(placed, (walk){{at, at}, false, copy_name, .context = &(name_slot){name, name_size}},
+                       err);
+}
+
+static void copy_kind(const visit *found, void *context)
+{
+    *(object_kind *)context = found->kind;
+}
+
+bool models_kind_at(models *placed, column_pos at, object_kind *out, error *err)
+{
+    *out = OBJECT_UNKNOWN;
+    return walk_models(placed, (walk){{at, at}, false, copy_kind, .context = out}, err);
 }
 
 bool models_catalogue_stamp(models *placed, column_box area, uint64_t *out, error *err)
@@ -330,5 +408,6 @@ static void raise_skyline(const visit *found, void *context)
 
 bool models_skyline(models *placed, grid cells, model_top *tops, error *err)
 {
-    return walk_models(placed, (walk){grid_area(cells), false, raise_skyline, &(skyline){cells, tops}}, err);
+    return walk_models(
+        placed, (walk){grid_area(cells), false, raise_skyline, .context = &(skyline){cells, tops}}, err);
 }

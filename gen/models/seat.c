@@ -5,11 +5,14 @@
 
 enum { SEAT_FORMAT = 1 };
 
-static const char *const kind_names[] = {
-    [SEAT_ON_GROUND] = "on_ground", [SEAT_NEAR_STATED] = "near_stated", [SEAT_AS_STATED] = "as_stated"};
+static const char *const kind_names[] = {[SEAT_ON_GROUND] = "on_ground",
+                                         [SEAT_NEAR_STATED] = "near_stated",
+                                         [SEAT_AS_STATED] = "as_stated",
+                                         [SEAT_OVER_GROUND] = "over_ground"};
 
 /* Coarse elevation data is often wrong by this much, and a surveyed model is not. */
 static const double agreement_m = 3;
+static const double highest_deck_m = 15;
 
 static int compare_ints(const void *a, const void *b)
 {
@@ -24,9 +27,9 @@ int seat_y(const model_seat *seat, const geo *frame, int surface_y[SEAT_MAX_PROB
 
     qsort(surface_y, (size_t)seat->probe_count, sizeof *surface_y, compare_ints);
     int slack = (int)ceil(geo_blocks(frame, agreement_m));
-    bool agrees = stated >= surface_y[0] - slack && stated <= surface_y[seat->probe_count - 1] + slack;
-    return (seat->kind == SEAT_NEAR_STATED && agrees ? stated : surface_y[seat->probe_count / 2]) +
-           seat->lift;
+    int above = seat->kind == SEAT_OVER_GROUND ? (int)geo_blocks(frame, highest_deck_m) : slack;
+    bool agrees = stated >= surface_y[0] - slack && stated <= surface_y[seat->probe_count - 1] + above;
+    return (seat->kind != SEAT_ON_GROUND && agrees ? stated : surface_y[seat->probe_count / 2]) + seat->lift;
 }
 
 void seat_encode(const model_seat *seat, buffer *out)
@@ -44,6 +47,8 @@ void seat_encode(const model_seat *seat, buffer *out)
         buffer_put_u32(out, (uint32_t)seat->probes[i].x);
         buffer_put_u32(out, (uint32_t)seat->probes[i].z);
     }
+    if (seat->is_plain_building)
+        buffer_put_u8(out, 1);
 }
 
 static bool read_kind(reader *in, seat_kind *out)
@@ -73,5 +78,6 @@ bool seat_decode(reader in, model_seat *out)
         out->probes[i].x = (int32_t)reader_u32(&in);
         out->probes[i].z = (int32_t)reader_u32(&in);
     }
+    out->is_plain_building = in.left > 0 && reader_u8(&in) == 1;
     return !in.failed;
 }

@@ -9,14 +9,16 @@ typedef enum {
     SEAT_ON_GROUND,   /* at the median of the probes */
     SEAT_NEAR_STATED, /* at `elevation_m` where the probes roughly agree with it, else on the ground */
     SEAT_AS_STATED,   /* at `elevation_m`, whatever the ground */
+    SEAT_OVER_GROUND, /* as SEAT_NEAR_STATED, but it may be as far above the ground as a bridge is */
 } seat_kind;
 
 typedef struct {
     seat_kind kind;
     double elevation_m;
-    int32_t lift;          /* blocks from the seat up to the model's layer 0 */
-    int32_t footing_layer; /* a column whose lowest voxel is no higher gets a foundation... */
-    int32_t footing_depth; /* ...if the ground is within this many blocks */
+    int32_t lift;           /* blocks from the seat up to the model's layer 0 */
+    int32_t footing_layer;  /* a column whose lowest voxel is no higher gets a foundation... */
+    int32_t footing_depth;  /* ...if the ground is within this many blocks */
+    bool is_plain_building; /* its voxels have a body */
     int32_t probe_count;
     column_pos probes[SEAT_MAX_PROBES];
 } model_seat;

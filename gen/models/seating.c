@@ -30,6 +30,31 @@ static void probe_footprint(built_model *model, const voxels *shape, int highest
         model->seat.probes[i] = g_array_index(feet, column_pos, (2 * i + 1) * feet->len / (2 * count));
 }
 
+/* Piers are the few columns that reach lowest. A deck alone must not be continued down as a dam. */
+static bool has_piers(const voxels *shape, int highest_layer)
+{
+    size_t columns = 0, feet = 0;
+    for (size_t i = 0; i < shape->run_count; i++) {
+        columns += voxels_starts_column(shape, i);
+        feet += voxels_starts_column(shape, i) && shape->runs[i].y <= highest_layer;
+    }
+    return 3 * feet < columns;
+}
+
+static void suit_kind(built_model *model, const voxels *shape)
+{
+    model_seat *seat = &model->seat;
+    /* Some cities put every base at 0, whatever the ground. */
+    bool has_no_altitude = model->place.mode == ALTITUDE_SURVEYED && fabs(model->place.altitude_m) < 1e-4;
+    if (has_no_altitude || shape->kind == OBJECT_TREE)
+        seat->kind = SEAT_ON_GROUND;
+    else if (shape->kind == OBJECT_BRIDGE)
+        seat->kind = SEAT_OVER_GROUND;
+    if (shape->kind == OBJECT_BRIDGE && !has_piers(shape, seat->footing_layer))
+        seat->footing_depth = 0;
+    seat->is_plain_building = shape->body != NULL;
+}
+
 void seating_start(built_model *model, const voxels *shape, const geo *frame)
 {
     static const seat_kind kinds[] = {[ALTITUDE_OVER_ORIGIN] = SEAT_ON_GROUND,
@@ -47,6 +72,7 @@ void seating_start(built_model *model, const voxels *shape, const geo *frame)
     } else {
         probe_footprint(model, shape, seat->footing_layer);
     }
+    suit_kind(model, shape);
 }
 
 typedef struct member {
@@ -95,7 +121,9 @@ static void follow(const member *one, const member *leader, const geo *frame)
     model_seat *seat = &one->model->seat;
     if (seat->kind == SEAT_NEAR_STATED && one != leader) {
         int32_t footing_layer = seat->footing_layer;
+        bool is_plain_building = seat->is_plain_building;
         *seat = leader->model->seat;
+        seat->is_plain_building = is_plain_building;
         seat->lift = one->base - leader->base;
         seat->footing_layer = footing_layer;
         seat->footing_depth = seat->lift <= flaw_blocks(frame) ? INT32_MAX : flaw_blocks(frame);

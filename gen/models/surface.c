@@ -46,6 +46,11 @@ typedef struct {
     int count;
 } piece;
 
+bool material_is_glass(const material *look)
+{
+    return look->role == MESH_WINDOW || look->opacity < glass_opacity;
+}
+
 static cell *cell_at(const surface *found, size_t index)
 {
     return &g_array_index(found->cells, cell, index);

@@ -13,6 +13,8 @@ typedef struct {
 
 typedef struct surface surface;
 
+bool material_is_glass(const material *look);
+
 /* About how many voxels the walk would visit. */
 double surface_cost(const mesh *shape, const transform *to_grid);
 /* `to_grid` must put every corner within LIMIT_MODEL_REACH of the origin. Voxel (x, y, z) spans x to x + 1,

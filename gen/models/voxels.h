@@ -4,7 +4,7 @@
 
 #include "core/block.h"
 #include "core/buffer.h"
-#include "core/position.h"
+#include "gen/models/massing.h"
 
 /* `length` equal blocks, from `y` upwards. */
 typedef struct {
@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     voxel_run *runs; /* in order of z, x and y */
     size_t run_count;
+    object_kind kind;
+    massing *body; /* of a plain building, whose runs are only its shell; else NULL */
 } voxels;
 
 typedef struct {
@@ -24,6 +26,8 @@ typedef struct {
     size_t count;
 } voxel_extent;
 
+/* Takes `body`. */
+voxels *voxels_of_massing(massing *body);
 /* Accepts NULL. */
 void voxels_free(voxels *shape);
 /* There must be at least one voxel. */

@@ -92,7 +92,7 @@ void route_search(request *req)
 static void add_mapped(json_object *out, const column_report *report)
 {
     const mapped_thing *thing = &report->on_top;
-    const char *name = *report->model ? report->model : thing->name;
+    const char *name = *report->model && !report->is_name_inherited ? report->model : thing->name;
     g_autofree char *id = osm_id_text(thing->id);
     json_add_text(out, "name", *name ? name : NULL);
     json_add_text(out, "osm", id);

@@ -217,9 +217,9 @@ static void a_slope_leaves_no_gap_beneath(void **state G_GNUC_UNUSED)
     g_autoptr(site) land = plain_site(100);
     land->slope = -0.5;
     import(land, box_kmz(scratch_folder(), collada_box(0, 0, 0, 30, 6, 10), 0, 0, "clampToGround"));
-    for (int x = 0; x <= 30; x++) {
+    for (int x = 0; x < 30; x++) {
         assert_int_equal(top_at(land, x, -3), 110);
-        assert_int_equal(air_below_top(land, x, -3), x == 0 || x == 30 ? 0 : 9);
+        assert_int_equal(air_below_top(land, x, -3), x == 0 || x == 29 ? 0 : 9);
     }
 }
 
@@ -230,8 +230,8 @@ static void a_wing_that_starts_a_step_higher_gets_its_foundation(void **state G_
     collada_parts house = collada_box(0, 0, 0, 6, 6, 10);
     house.node = "<node><translate>7 0 1</translate><instance_geometry url='#g'/></node>";
     import(land, box_kmz(scratch_folder(), house, 0, 0, "clampToGround"));
-    assert_int_equal(top_at(land, 13, -3), 111);
-    assert_int_equal(air_below_top(land, 13, -3), 0);
+    assert_int_equal(top_at(land, 12, -3), 111);
+    assert_int_equal(air_below_top(land, 12, -3), 0);
 }
 
 static void models_that_rest_on_each_other_move_as_one(void **state G_GNUC_UNUSED)
@@ -386,7 +386,7 @@ static void blobs_of_a_newer_format_are_refused(void **state G_GNUC_UNUSED)
         g_autoptr(GBytes) seat = stored_blob(land->db, "SELECT seat FROM models WHERE id = ?1", 1);
         assert_memory_equal(g_bytes_get_data(seat, NULL), "\1\11on_ground", 11);
         const char *update =
-            kept_text("UPDATE models SET %s = CAST(x'02' || substr(%s, 2) AS BLOB)", columns[i], columns[i]);
+            kept_text("UPDATE models SET %s = CAST(x'09' || substr(%s, 2) AS BLOB)", columns[i], columns[i]);
         assert_ok(store_execute(land->db, update, &land->err), land->err);
         char name[64];
         assert_false(models_name_at(land->placed, (column_pos){3, -3}, name, sizeof name, &land->err));

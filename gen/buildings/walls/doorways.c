@@ -1,6 +1,6 @@
 #include "gen/buildings/walls/doorways.h"
 
-#include "gen/field/outline.h"
+#include "gen/buildings/footprint.h"
 
 enum {
     FRONTING_M = 23,
@@ -18,10 +18,20 @@ static bool stands_on_ground(const feature *other)
            tag_number(other->tags, "layer", -9, 9, 0) >= 0 && !tag_is_set(other->tags, "min_height");
 }
 
-static bool is_built_on(const GPtrArray *neighbours, column_pos at)
+typedef struct {
+    const building *house;
+    GPtrArray *mapped;
+    column_box box;
+    uint8_t *under_model;
+} neighbourhood;
+
+static bool is_built_on(const neighbourhood *neighbours, column_pos at)
 {
-    for (guint i = 0; i < neighbours->len; i++) {
-        const feature *other = neighbours->pdata[i];
+    if (neighbours->under_model[box_index(neighbours->box, at)] &&
+        building_spans_at(neighbours->house, at).count == 0)
+        return true;
+    for (guint i = 0; i < neighbours->mapped->len; i++) {
+        const feature *other = neighbours->mapped->pdata[i];
         if (box_contains(other->box, at) &&
             outline_contains(other->parts, other->part_count, column_centre(at)))
             return true;
@@ -107,14 +117,21 @@ static float flaws_of(const doorway *spot, const facade *looks, const building *
            (ground_is_water(ground) ? NO_STREET : 0);
 }
 
-GArray *doorways_of(facade *looks, rooms *inside, feature_list near, const geo *frame, survey *around)
+GArray *doorways_of(facade *looks, rooms *inside, feature_list near, const city_inputs *inputs,
+                    survey *around)
 {
     const building *house = inside->house;
-    g_autoptr(GPtrArray) neighbours = g_ptr_array_new();
+    g_autoptr(GPtrArray) mapped = g_ptr_array_new();
+    column_box reach = box_grown(house->box, 2);
+    g_autofree uint8_t *under_model = g_malloc0(box_columns(reach));
+    const neighbourhood neighbours = {house, mapped, reach, under_model};
+    error err;
+    if (!models_mark_buildings(inputs->placed, reach, under_model, &err))
+        survey_fail(around, &err);
     for (const feature *other = near.items; other < near.items + near.count; other++) {
-        if (boxes_overlap(other->box, box_grown(house->box, 2)) && osm_key(other->id) != osm_key(house->id) &&
+        if (boxes_overlap(other->box, reach) && osm_key(other->id) != osm_key(house->id) &&
             stands_on_ground(other))
-            g_ptr_array_add(neighbours, (void *)other);
+            g_ptr_array_add(mapped, (void *)other);
     }
     rooms_show_floor(inside, 0);
     GArray *found = g_array_new(FALSE, FALSE, sizeof(doorway));
@@ -136,12 +153,12 @@ GArray *doorways_of(facade *looks, rooms *inside, feature_list near, const geo *
             spot.flaws += CRAMPED_DETOUR;
         /* An outline is no proof of a wall, so a building that others seem to enclose still gets a door. */
         column_pos beyond = column_towards(step, rhythm->outward, 1);
-        if (is_built_on(neighbours, step))
+        if (is_built_on(&neighbours, step))
             spot.flaws += 2 * NO_STREET;
-        else if (stands_on(house, beyond) || is_built_on(neighbours, beyond))
+        else if (stands_on(house, beyond) || is_built_on(&neighbours, beyond))
             spot.flaws += NO_STREET;
         g_array_append_val(found, spot);
     }
-    find_streets(found, looks, house, near, geo_metres(frame, 1));
+    find_streets(found, looks, house, near, geo_metres(inputs->frame, 1));
     return found;
 }

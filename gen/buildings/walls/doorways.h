@@ -13,6 +13,7 @@ typedef struct {
 } doorway;
 
 /* Of doorway; the caller frees it. Sets `faces_street`. `near` holds the buildings and ways around. */
-GArray *doorways_of(facade *looks, rooms *inside, feature_list near, const geo *frame, survey *around);
+GArray *doorways_of(facade *looks, rooms *inside, feature_list near, const city_inputs *inputs,
+                    survey *around);
 
 enum { STREET_REACH_M = 40 };

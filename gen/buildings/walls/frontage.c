@@ -272,7 +272,7 @@ void frontage_settle(facade *looks, rooms *inside, const city_inputs *inputs, su
     int reach = MIN((int)geo_blocks(inputs->frame, STREET_REACH_M), CITY_REACH / 4);
     feature_list near =
         survey_features(around, box_grown(house->box, reach), THEME_BUILDING | THEME_WAY | THEME_POINT);
-    g_autoptr(GArray) doorways = doorways_of(looks, inside, near, inputs->frame, around);
+    g_autoptr(GArray) doorways = doorways_of(looks, inside, near, inputs, around);
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     for (const feature *node = near.items; node < near.items + near.count; node++) {
         if (belongs_to(node, house))

@@ -10,6 +10,7 @@
 #include "gen/osm/report.h"
 #include "gen/services/landmark.h"
 #include "gen/sources/remote.h"
+#include "gen/vector/vector.h"
 
 #define SUSPICIOUS_SUNKEN_SHARE 0.05
 #define ABOVE_TALLEST_M 30
@@ -84,11 +85,34 @@ static void report_services(GString *report, const GPtrArray *list)
         report_line(report, "%-11s downloaded from %s", source_role_name(last->row.role), titles->str);
 }
 
+static void report_layer(GString *report, const osm_file *file, const osm_file_summary *summary,
+                         column_box border)
+{
+    const source_setting *layer = file->layer;
+    report_line(report, "%-11s %s%s%s", source_role_name(ROLE_VECTOR), file->path,
+                layer->layer ? ", layer " : "", layer->layer ? layer->layer : "");
+    if (summary->is_empty) {
+        log_warning("%s gives nothing with the tags %s", file->path, layer->tags);
+        return;
+    }
+    report_line(report, "%-11s features: %" PRIu64 " in %.4f,%.4f,%.4f,%.4f", "", summary->layer_features,
+                summary->south_west.lat, summary->south_west.lon, summary->north_east.lat,
+                summary->north_east.lon);
+    report_line(report, "%-11s tags: %s", "", layer->tags);
+    if (!boxes_overlap(summary->box, border))
+        log_warning("%s lies around %.4f,%.4f, wholly outside this world or its clip; is its CRS right?",
+                    file->path, summary->south_west.lat, summary->south_west.lon);
+}
+
 static void report_osm(GString *report, const GArray *files, const osm_summary *summary, column_box border)
 {
     for (guint i = 0; i < files->len; i++) {
         const osm_file_summary *file = &summary->files[i];
         const char *path = g_array_index(files, osm_file, i).path;
+        if (g_array_index(files, osm_file, i).layer) {
+            report_layer(report, &g_array_index(files, osm_file, i), file, border);
+            continue;
+        }
         report_line(report, "%-11s %s", source_role_name(ROLE_OSM), path);
         g_autofree char *box = file->is_empty ? g_strdup("")
                                               : g_strdup_printf(" in %.4f,%.4f,%.4f,%.4f",
@@ -287,6 +311,9 @@ bool setup_world(settings *config, const char *folder, setup_options options, GS
 {
     enum { MEMORY_BUDGET = 32 << 20 };
     world_settings *world = &config->world;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    if (!vector_sources_settle(config, folder, notes, err))
+        return false;
     g_autoptr(GArray) osm_files = osm_files_find(config, folder, err);
     if (!osm_files || (!options.has_origin && !choose_origin(config, folder, osm_files, err)))
         return false;
@@ -314,6 +341,8 @@ bool setup_world(settings *config, const char *folder, setup_options options, GS
         report_services(report, all->by_role[role]);
     }
     report_osm(report, osm_files, osm_summary_of(mapped), border);
+    for (guint i = 0; i < notes->len; i++)
+        report_line(report, "%-11s %s", "", (const char *)notes->pdata[i]);
     report_line(report, "%-11s %.6f,%.6f, in a world of %.3g x %.3g km at %g %s to the metre", "origin",
                 world->origin_lat, world->origin_lon, geo_metres(frame, box_width(border)) / 1000,
                 geo_metres(frame, box_depth(border)) / 1000, world->scale,

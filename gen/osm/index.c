@@ -78,7 +78,7 @@ bool osm_load(osm_index *index, const osm_recipe *recipe, error *err)
 {
     g_autofree char *path = g_build_filename(index->folder, "cache/osm", recipe->name, NULL);
     osm_edition *edition = edition_new(index->frame);
-    bool ok = load(edition, path, osm_build_key(recipe->files, recipe->world), err);
+    bool ok = load(edition, path, osm_build_key(recipe->files, index->changes, recipe->world), err);
     if (ok)
         make_current(index, edition);
     else
@@ -110,9 +110,9 @@ bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err)
     int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     bool ok = (lock >= 0 && take_lock(lock, recipe->is_called_off)) ||
               error_set(err, "cannot lock %s: %s", lock_path, g_strerror(errno));
-    ok = ok && (osm_load(index, recipe, err) ||
-                (osm_build(path, recipe->files, recipe->world, index->frame, recipe->is_called_off, err) &&
-                 osm_load(index, recipe, err)));
+    ok = ok && (osm_load(index, recipe, err) || (osm_build(path, recipe->files, index->changes, recipe->world,
+                                                           index->frame, recipe->is_called_off, err) &&
+                                                 osm_load(index, recipe, err)));
     close(lock);
     return ok;
 }
@@ -131,6 +131,9 @@ osm_index *osm_open(const settings *config, const char *folder, const geo *frame
                          .editions = g_ptr_array_new_with_free_func(edition_free),
                          .contents = cache_new(memory_budget, g_free)};
     make_current(index, edition_new(frame));
+    index->changes = corrections_load(folder, err);
+    if (!index->changes)
+        return NULL;
     osm_recipe recipe = {"index.sqlite", files, &config->world, NULL};
     return files->len == 0 || osm_load_or_build(index, &recipe, err) ? g_steal_pointer(&index) : NULL;
 }
@@ -143,6 +146,7 @@ void osm_close(osm_index *index)
     cache_free(index->contents);
     g_ptr_array_unref(index->editions);
     g_array_unref(index->files);
+    corrections_free(index->changes);
     g_free(index->folder);
     g_free(index);
 }
@@ -155,6 +159,16 @@ bool osm_is_empty(const osm_index *index)
 const osm_summary *osm_summary_of(const osm_index *index)
 {
     return &index->current->summary;
+}
+
+bool osm_covers(const osm_index *index, column_pos at)
+{
+    const osm_summary *summary = osm_summary_of(index);
+    for (size_t i = 0; i < summary->cover_count; i++) {
+        if (!summary->covers[i].is_layer && box_contains(summary->covers[i].box, at))
+            return true;
+    }
+    return false;
 }
 
 column_box osm_extent(const osm_index *index, column_box limit)

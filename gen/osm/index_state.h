@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "core/cache.h"
+#include "gen/osm/corrections.h"
 #include "gen/osm/database.h"
 #include "gen/osm/index.h"
 
@@ -25,6 +26,7 @@ struct osm_index {
     const geo *frame;
     char *folder;  /* the world's */
     GArray *files; /* its own, of osm_file */
+    corrections *changes;
     _Atomic(osm_edition *) current;
     GPtrArray *editions; /* all stay, since queries may be reading them */
     cache *contents;     /* of pages and cells */
@@ -42,6 +44,9 @@ typedef struct {
 /* Both make it the current edition. One thread at a time. The first fails unless the file is up to date. */
 bool osm_load(osm_index *index, const osm_recipe *recipe, error *err);
 bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err);
+
+/* Whether OpenStreetMap itself covers a column. */
+bool osm_covers(const osm_index *index, column_pos at);
 
 /* Before a query reads the current edition: asks for what the area lacks, and notes it. */
 void stock_demand(osm_stock *stock, column_box area);

@@ -7,10 +7,11 @@ typedef struct {
     map_point corners[4]; /* anticlockwise from the south-west; not upright where the map is rotated */
     column_box box;
     bool is_stated; /* by the file; otherwise it is only where the nodes lie */
+    bool is_layer;  /* of a vector source, which has only some things */
 } osm_cover;
 
 typedef struct {
-    uint64_t nodes, ways, relations;
+    uint64_t nodes, ways, relations, layer_features;
     lat_lon south_west, north_east;
     column_box box; /* of what it covers in this world; may be empty */
     bool is_stated, is_empty;

@@ -2,29 +2,16 @@
 #include <cpl_conv.h>
 #include <math.h>
 
+#include "gen/sources/crs.h"
 #include "gen/sources/raster.h"
 
 #define METRES_PER_DEGREE 111195.0
 #define WEB_MERCATOR_HALF_SIDE 20037508.342789244
 
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(OGRSpatialReferenceH, OSRRelease, NULL)
-
-static OGRSpatialReferenceH crs_from_text(const char *text)
-{
-    OGRSpatialReferenceH crs = OSRNewSpatialReference(NULL);
-    g_autofree char *full = g_strconcat(text[strspn(text, "0123456789+")] ? "" : "EPSG:", text, NULL);
-    if (OSRSetFromUserInput(crs, full) != OGRERR_NONE) {
-        OSRRelease(crs);
-        return NULL;
-    }
-    OSRSetAxisMappingStrategy(crs, OAMS_TRADITIONAL_GIS_ORDER);
-    return crs;
-}
-
 OGRCoordinateTransformationH raster_transform(const raster *file, bool from_lon_lat)
 {
-    g_auto(OGRSpatialReferenceH) lon_lat = crs_from_text("EPSG:4326");
-    g_auto(OGRSpatialReferenceH) own = crs_from_text(file->crs);
+    g_auto(OGRSpatialReferenceH) lon_lat = gdal_crs("EPSG:4326");
+    g_auto(OGRSpatialReferenceH) own = gdal_crs(file->crs);
     return from_lon_lat ? OCTNewCoordinateTransformation(lon_lat, own)
                         : OCTNewCoordinateTransformation(own, lon_lat);
 }
@@ -65,7 +52,7 @@ static OGRSpatialReferenceH crs_beside(const char *path)
     for (const char *const *ending = (const char *const[]){"prj", "PRJ", NULL}; *ending; ending++) {
         const char *sidecar = CPLResetExtension(plain, *ending);
         if (VSIStatL(sidecar, &status) == 0)
-            return crs_from_text(sidecar);
+            return gdal_crs(sidecar);
     }
     return NULL;
 }
@@ -77,7 +64,7 @@ static OGRSpatialReferenceH stated_crs(raster *file, GDALDatasetH dataset)
         if (!has_latitude_axis(dataset))
             return crs_beside(file->path);
         raster_note(file, "its latitudes and longitudes are on WGS 84");
-        return crs_from_text("EPSG:4326");
+        return gdal_crs("EPSG:4326");
     }
     OGRSpatialReferenceH crs = OSRClone(stated);
     const char *datum = OSRGetAttrValue(crs, "DATUM", 0);
@@ -161,7 +148,7 @@ bool raster_locate(raster *file, GDALDatasetH dataset, error *err)
         raster_note(file, "it is a web map tile, placed by its path");
         given = given ? given : "EPSG:3857";
     }
-    g_auto(OGRSpatialReferenceH) crs = given ? crs_from_text(given) : stated_crs(file, dataset);
+    g_auto(OGRSpatialReferenceH) crs = given ? gdal_crs(given) : stated_crs(file, dataset);
     if (!crs && given)
         return error_set(err, "--crs %s is not a known coordinate system; give one such as EPSG:4326", given);
     if (!crs) {

@@ -25,7 +25,7 @@ static bool find_rasters(void *context, error *err)
 {
     opening *open = context;
     for (size_t i = 0; i < open->config->source_count; i++) {
-        if (open->config->sources[i].role != ROLE_OSM &&
+        if (open->config->sources[i].role < ROLE_COUNT &&
             !rasters_find(&open->config->sources[i], open->folder, open->all->rasters, err))
             return name_line(&open->config->sources[i], err);
     }

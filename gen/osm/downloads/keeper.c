@@ -279,7 +279,7 @@ static osm_recipe recipe_of(osm_stock *stock, const GArray *files)
 static void index_arrivals(osm_stock *stock, guint extract_count)
 {
     g_autoptr(GArray) files = files_of(stock, extract_count);
-    uint64_t key = osm_build_key(files, &stock->world);
+    uint64_t key = osm_build_key(files, stock->index->changes, &stock->world);
     error err = {"OpenStreetMap could not be indexed, as said above"};
     if (key == stock->key || files->len == stock->index->files->len) {
         note_edition(stock, files, key);
@@ -325,7 +325,7 @@ void keeper_restore(osm_stock *stock)
         osm_recipe recipe = recipe_of(stock, files);
         error outdated;
         if (osm_load(stock->index, &recipe, &outdated)) {
-            note_edition(stock, files, osm_build_key(files, &stock->world));
+            note_edition(stock, files, osm_build_key(files, stock->index->changes, &stock->world));
             break;
         }
     }

@@ -50,8 +50,7 @@ void osm_download(osm_index *index, downloads *net, bool is_founding)
                          .opened = g_get_monotonic_time(),
                          .geos = GEOS_init_r(),
                          .has_list = !*config->extracts_url,
-                         .lacks_first =
-                             *config->overpass_url && box_is_empty(osm_extent(index, box_of_square(0, 0, 1))),
+                         .lacks_first = *config->overpass_url && !osm_covers(index, (column_pos){0, 0}),
                          .extracts = parcels_new(),
                          .answers = parcels_new()};
     stock->world.border = stock->world.border > 0 ? stock->world.border : HOME_M;

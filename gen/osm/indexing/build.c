@@ -13,9 +13,10 @@
 #include "gen/osm/indexing/shaping.h"
 #include "gen/osm/report.h"
 #include "gen/sources/fingerprints.h"
+#include "gen/vector/vector.h"
 
 enum {
-    INDEX_FORMAT = 6,     /* goes up with any change to what is stored */
+    INDEX_FORMAT = 7,     /* goes up with any change to what is stored */
     BEYOND_BORDER = 4096, /* blocks: more than any plan looks beyond its tile */
     SIDE_POINTS = 8,      /* parallels bend on the map */
     RING_POINTS = 4 * SIDE_POINTS,
@@ -27,17 +28,19 @@ typedef struct {
     staging *stage;
     database *index;
     GArray *edges;
+    const corrections *changes;
     osm_totals totals;
 } building;
 
-uint64_t osm_build_key(const GArray *files, const world_settings *world)
+uint64_t osm_build_key(const GArray *files, const corrections *changes, const world_settings *world)
 {
     const double numbers[] = {world->origin_lat, world->origin_lon, world->scale, world->rotate,
                               world->border};
-    uint64_t key = hash_bytes(INDEX_FORMAT, numbers, sizeof numbers);
+    uint64_t key = hash_bytes(INDEX_FORMAT + changes->stamp, numbers, sizeof numbers);
     for (guint i = 0; i < files->len; i++) {
         const osm_file *file = &g_array_index(files, osm_file, i);
-        key = hash_mix(hash_text(key, strrchr(file->path, '/')), file_version(file->path));
+        key = hash_mix(hash_text(key, strrchr(file->path, '/')),
+                       file->layer ? vector_version(file->path, file->layer) : file_version(file->path));
         key = hash_mix(hash_bytes(key, &file->clip, sizeof file->clip), (uint64_t)file->priority);
     }
     return key;
@@ -84,17 +87,18 @@ static bool ring_around(const geo *frame, fixed_box box, map_point ring[RING_POI
     return is_on_map;
 }
 
-static void add_box(building *work, fixed_box box, fixed_box limit, osm_file_summary *summary)
+static void add_box(building *work, fixed_box box, fixed_box limit, bool is_layer, osm_file_summary *summary)
 {
     map_point ring[RING_POINTS + 1];
-    if (ring_around(work->frame, box, ring)) {
+    if (!is_layer && ring_around(work->frame, box, ring)) {
         polyline edge = {g_memdup2(ring, sizeof ring), G_N_ELEMENTS(ring), false};
         g_array_append_val(work->edges, edge);
     }
     if (!ring_around(work->frame, fixed_box_intersection(box, limit), ring))
         return;
     osm_cover cover = {.box = box_of_parts(&(polyline){ring, RING_POINTS, false}, 1),
-                       .is_stated = summary->is_stated};
+                       .is_stated = summary->is_stated,
+                       .is_layer = is_layer};
     for (int corner = 0; corner < 4; corner++)
         cover.corners[corner] = ring[corner * SIDE_POINTS];
     summary->box = box_is_empty(summary->box) ? cover.box : box_union(summary->box, cover.box);
@@ -121,7 +125,8 @@ static bool read_file(building *work, const osm_file *file, bool may_be_placeles
     if (!staging_read(work->stage, file, limit, seen, &tally, err))
         return false;
     osm_file_summary summary = {tally.elements[OSM_NODE], tally.elements[OSM_WAY],
-                                tally.elements[OSM_RELATION], .box = {{0, 0}, {-1, -1}}};
+                                tally.elements[OSM_RELATION], tally.elements[OSM_LAYER],
+                                .box = {{0, 0}, {-1, -1}}};
     g_autoptr(GArray) boxes = extent_boxes(seen, &summary.is_stated);
     if (file->is_answer) {
         g_array_append_vals(g_array_set_size(boxes, 0), &file->box, 1);
@@ -131,7 +136,7 @@ static bool read_file(building *work, const osm_file *file, bool may_be_placeles
     if (summary.is_empty && !may_be_placeless)
         return refuse_placeless(file, &tally, err);
     for (guint i = 0; i < boxes->len; i++) {
-        add_box(work, g_array_index(boxes, fixed_box, i), limit, &summary);
+        add_box(work, g_array_index(boxes, fixed_box, i), limit, file->layer != NULL, &summary);
         whole = fixed_box_union(whole, g_array_index(boxes, fixed_box, i));
     }
     summary.south_west = place_degrees(whole.min);
@@ -149,13 +154,14 @@ static bool fill_index(building *work, const GArray *files, uint64_t key, error 
     for (guint i = 0; i < files->len; i++) {
         const osm_file *file = &g_array_index(files, osm_file, i);
         /* Of a folder of tiles, some may lie at sea. */
-        if (!read_file(work, file, file->is_downloaded || (file->is_in_folder && files->len > 1), err))
+        if (!read_file(work, file,
+                       file->is_downloaded || file->layer || (file->is_in_folder && files->len > 1), err))
             return false;
     }
     locations_settle(work->stage->nodes);
     if (!staging_check(work->stage, err))
         return false;
-    shape_features(work->stage, work->frame, work->edges, work->index, &work->totals);
+    shape_features(work->stage, work->frame, work->edges, work->changes, work->index, &work->totals);
     database_run(work->index, "INSERT INTO summary VALUES (?, ?)",
                  SQL_VALUES(SQL_WHOLE(key), SQL_BYTES(&work->totals, sizeof work->totals)));
     database_execute(work->index, "COMMIT");
@@ -171,16 +177,20 @@ static bool put_in_place(const char *draft, const char *path, error *err)
     return ok;
 }
 
-bool osm_build(const char *path, const GArray *files, const world_settings *world, const geo *frame,
-               const atomic_bool *is_called_off, error *err)
+bool osm_build(const char *path, const GArray *files, const corrections *changes, const world_settings *world,
+               const geo *frame, const atomic_bool *is_called_off, error *err)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *draft = g_strconcat(path, ".new", NULL);
     g_autoptr(GArray) edges = polylines_new();
-    building work = {frame, limit_of_border(world, frame), staging_new(folder), database_create(draft),
-                     .edges = edges};
+    building work = {frame,
+                     limit_of_border(world, frame),
+                     staging_new(folder),
+                     database_create(draft),
+                     .edges = edges,
+                     .changes = changes};
     work.stage->is_called_off = is_called_off;
-    bool ok = fill_index(&work, files, osm_build_key(files, world), err);
+    bool ok = fill_index(&work, files, osm_build_key(files, changes, world), err);
     staging_free(work.stage);
     database_close(work.index);
     ok = ok && put_in_place(draft, path, err);
@@ -188,7 +198,8 @@ bool osm_build(const char *path, const GArray *files, const world_settings *worl
     if (!ok)
         unlink(draft);
     else if (*flaws && !g_array_index(files, osm_file, files->len - 1).is_downloaded)
-        log_warning("OpenStreetMap is cut or broken in places, as is usual at the edge of an extract: %s",
+        log_warning("%s is cut or broken in places, as is usual at the edge of an extract: %s",
+                    g_array_index(files, osm_file, files->len - 1).layer ? "The map" : "OpenStreetMap",
                     flaws);
     return ok;
 }

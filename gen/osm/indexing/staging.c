@@ -79,6 +79,11 @@ static uint64_t least_rank_in(const osm_file *file)
     return ((uint64_t)(file->priority - LEAST_PRIORITY) + 1) << 33;
 }
 
+int staged_priority(const staged *item)
+{
+    return (int)(item->rank >> 33) - 1 + LEAST_PRIORITY;
+}
+
 bool staging_is_gone(const staging *stage, uint64_t rank, fixed_place at)
 {
     for (guint i = 0; i < stage->answers->len; i++) {
@@ -149,7 +154,7 @@ void staging_walk(staging *stage, osm_type type, void (*visit)(void *context, co
     for (uint64_t done = 0; !is_called_off(stage) && database_row(stage->db, query); done++) {
         if (is_time_to_report(stage))
             log_info("Indexing OpenStreetMap: %" PRIu64 " of %" PRIu64 " %ss placed", done, stage->rows[type],
-                     osm_type_name(type));
+                     type == OSM_LAYER ? "feature" : osm_type_name(type));
         unpack_row(query, (osm_id){type, sqlite3_column_int64(query, 1) - zero}, &item);
         visit(context, &item);
     }
@@ -233,7 +238,7 @@ static buffer merged_row(const staged *old, const buffer *row)
     buffer_extend(&merged, sizeof head);
     link_list newest = old->rank > head.rank ? earlier : later;
     bool has_version = (uint32_t)(head.rank >> 1) > 0;
-    if (old->rank != head.rank)
+    if (old->rank != head.rank || old->id.type == OSM_LAYER)
         buffer_put(&merged, newest.items, newest.count * sizeof *newest.items);
     else if (old->id.type == OSM_RELATION && has_version)
         links_unite(&merged, earlier, later);

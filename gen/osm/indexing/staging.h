@@ -29,10 +29,12 @@ typedef struct {
 } staged;
 
 staged_member staged_member_at(const staged *relation, size_t index);
+/* That of its file. */
+int staged_priority(const staged *item);
 void staged_clear(staged *item);
 
 typedef struct {
-    uint64_t elements[OSM_RELATION + 1];
+    uint64_t elements[OSM_LAYER + 1];
     uint64_t unplaced; /* nodes without a valid place */
 } file_tally;
 
@@ -41,7 +43,7 @@ typedef struct {
     locations *nodes;
     value_sample settled; /* nodes of buildings and streets */
     int64_t draft_offset; /* keeps one file's negative numbers from the next one's */
-    uint64_t rows[OSM_RELATION + 1], steps;
+    uint64_t rows[OSM_LAYER + 1], steps;
     int64_t reported_at; /* long work logs its progress */
     GArray *answers;     /* of osm_file, without paths */
     const atomic_bool *is_called_off;

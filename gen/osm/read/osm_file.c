@@ -9,6 +9,7 @@
 #include "gen/osm/read/extent.h"
 #include "gen/osm/read/pbf.h"
 #include "gen/osm/read/text_formats.h"
+#include "gen/vector/vector.h"
 
 static bool read_clip(const char *text, fixed_box *out, error *err)
 {
@@ -66,20 +67,39 @@ static bool add_source(GArray *files, const source_setting *setting, const char 
     if (stat(path, &status) != 0)
         return error_set(err, "cannot read %s: %s", path, g_strerror(errno));
     osm_file file = {.priority = setting->priority, .is_in_folder = S_ISDIR(status.st_mode)};
-    if (setting->crs || setting->z_unit || setting->z_offset != 0 || setting->bands || setting->legend ||
-        setting->encoding || setting->nodata)
+    bool has_raster_details =
+        setting->z_offset != 0 || setting->bands || setting->legend || setting->encoding || setting->nodata;
+    file.layer = setting->role == ROLE_VECTOR ? setting : NULL;
+    if (file.layer && has_raster_details)
+        return error_set(err,
+                         "%s is a vector file, which takes only layer, tags, where, crs, z_unit, clip, "
+                         "priority and credit",
+                         path);
+    if (!file.layer && (has_raster_details || setting->crs || setting->z_unit))
         return error_set(err, "%s is OpenStreetMap, which takes only clip, priority and credit", path);
     if (!read_clip(setting->clip, &file.clip, err))
         return false;
     guint before = files->len;
-    if (file.is_in_folder)
+    if (file.is_in_folder && !file.layer)
         return add_folder(files, file, path, err) &&
                (files->len > before || error_set(err, "%s holds no .osm, .pbf, .xml or .json file", path));
-    if (!S_ISREG(status.st_mode))
+    if (!S_ISREG(status.st_mode) && !file.is_in_folder)
         return error_set(err, "%s is neither a file nor a folder", path);
     file.path = g_steal_pointer(&path);
     g_array_append_val(files, file);
     return true;
+}
+
+static bool take_source(GArray *files, const source_setting *setting, const char *folder, error *err)
+{
+    if (setting->role != ROLE_VECTOR && (setting->layer || setting->tags || setting->where))
+        return error_set(err, "layer, tags and where are for a vector file, and %s is given as %s",
+                         setting->path, source_role_name(setting->role));
+    if (setting->role == ROLE_OSM || setting->role == ROLE_VECTOR)
+        return add_source(files, setting, folder, err);
+    return !setting->clip ||
+           error_set(err, "clip is for OpenStreetMap, and %s is a raster; border limits the whole world",
+                     setting->path);
 }
 
 static void clear_file(void *file)
@@ -93,14 +113,7 @@ GArray *osm_files_find(const settings *config, const char *folder, error *err)
     g_array_set_clear_func(files, clear_file);
     for (size_t i = 0; i < config->source_count; i++) {
         const source_setting *setting = &config->sources[i];
-        bool ok =
-            setting->role == ROLE_OSM
-                ? add_source(files, setting, folder, err)
-                : !setting->clip ||
-                      error_set(
-                          err, "clip is for OpenStreetMap, and %s is a raster; border limits the whole world",
-                          setting->path);
-        if (!ok) {
+        if (!take_source(files, setting, folder, err)) {
             if (setting->line > 0)
                 error_prefix(err, "terrablock.conf:%d", setting->line);
             return NULL;
@@ -143,5 +156,7 @@ static bool read_any(const char *path, const element_sink *sink, error *err)
 
 bool osm_file_read(const osm_file *file, const element_sink *sink, error *err)
 {
-    return read_any(file->path, sink, err) || error_prefix(err, "%s", file->path);
+    return (file->layer ? vector_read(file->path, file->layer, sink, err)
+                        : read_any(file->path, sink, err)) ||
+           error_prefix(err, "%s", file->path);
 }

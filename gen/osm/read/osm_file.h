@@ -15,6 +15,7 @@ typedef struct {
      */
     bool is_answer;
     fixed_box box;
+    const source_setting *layer; /* if it is a vector source, and not OpenStreetMap */
 } osm_file;
 
 /* Of osm_file: in the order of the settings, and within a folder by name. The caller frees it. */

@@ -1,0 +1,12 @@
+/* A table as a spreadsheet saves it or a person types it. */
+#pragma once
+#include "core/error.h"
+
+typedef struct {
+    int line;
+    GStrv cells; /* without the space around them */
+} sheet_row;
+
+/* Of sheet_row, without empty rows and those that start with #. Cells are parted by whichever of comma,
+ * semicolon, tab and bar stands most in the first line that `heading` matches. The caller frees it. */
+GArray *sheet_read(const char *path, const char *heading, error *err);

@@ -28,7 +28,7 @@ include(cmake/sanitize.cmake)
 include(cmake/embed.cmake)
 include(cmake/folder.cmake)
 include(cmake/web.cmake)
-foreach(folder core config nbt gen net server)
+foreach(folder core config nbt gen net server packaging)
     add_subdirectory(${folder})
 endforeach()
 

@@ -2,7 +2,7 @@
 # What ./run and ./test need, and how to get it. Both source this file. Messages go to standard error.
 
 build_packages=(
-    build-essential cmake ninja-build pkg-config
+    build-essential cmake file ninja-build pkg-config
     libglib2.0-dev libxxhash-dev libdeflate-dev libjson-c-dev libsqlite3-dev libpng-dev
     libgdal-dev libproj-dev libgeos-dev libseccomp-dev libxml2-dev libzip-dev
     libosmium2-dev libprotozero-dev libexpat1-dev libbz2-dev zlib1g-dev

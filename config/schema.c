@@ -117,6 +117,8 @@ static const setting_row server_rows[] = {
                 "sunrise, day, noon, sunset, night and midnight."},
     {"build", SETTING_CHOICE, SERVER(build), "everyone",
      "Who may place and break blocks.", CHOICES("everyone", "whitelisted", "operators", "nobody")},
+    {"design", SETTING_CHOICE, SERVER(design), "operators", "Who may reshape the ground with /design.",
+     CHOICES("everyone", "whitelisted", "operators", "nobody")},
     {0},
 };
 

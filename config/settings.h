@@ -99,7 +99,7 @@ typedef struct {
     game_mode game_mode;
     daylight_mode daylight;
     int time; /* ticks, when daylight is fixed */
-    build_permission build;
+    build_permission build, design;
 } server_settings;
 
 typedef struct {

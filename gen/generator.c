@@ -68,8 +68,8 @@ generator *generator_open(const generator_options *options, error *err)
     osm_download(gen->mapped, gen->net, false);
     gen->stack = layers_new((layer_sources){gen->all, gen->mapped, gen->sheet}, &config->world, gen->frame,
                             options->folder, options->workers, 4 * share);
-    gen->placed =
-        models_new(options->models, gen->frame, (model_ground){gen, ground_surface_y, ground_stamp}, share);
+    gen->placed = models_new(options->models, gen->frame,
+                             (model_ground){gen, ground_surface_y, ground_stamp, NULL}, share);
     city_inputs inputs = {gen->frame, config, gen->sheet, finest_pixel_m(gen->all->by_role[ROLE_IMAGERY]),
                           gen->placed};
     if (config->city.buildings == BUILDINGS_FULL || config->city.buildings == BUILDINGS_SHELL)

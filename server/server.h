@@ -41,6 +41,7 @@ typedef struct {
     void (*joined)(player *who, void *context); /* after `login`, before the first chunk */
     void (*left)(player *who, void *context);
     void (*rank_changed)(player *who, void *context);
+    void (*chunk_sent)(player *who, chunk_pos pos, void *context);
     void (*tick)(void *context);
     void (*blocks_changed)(column_box area, void *context);
     /* Everybody has left. End threads here; tasks may still be submitted. */

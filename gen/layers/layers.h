@@ -5,6 +5,7 @@
 #include "gen/layers/tile.h"
 
 typedef struct layers layers;
+typedef struct design_overlay design_overlay;
 
 typedef struct {
     sources *all;
@@ -31,7 +32,11 @@ lack layers_atlas_lacks(const layers *stack);
 cache_entry *layers_tile(layers *stack, tile_pos pos, error *err);
 /* Holds a `ground_tile`, which is quicker to make and smaller to keep. */
 cache_entry *layers_ground(layers *stack, tile_pos pos, error *err);
-/* Covers every tile that the area touches. */
+/* Those two show the designs (gen/design/overlay.c), and these the sources alone. */
+cache_entry *layers_natural_tile(layers *stack, tile_pos pos, error *err);
+cache_entry *layers_natural_ground(layers *stack, tile_pos pos, error *err);
+design_overlay *layers_overlay(const layers *stack);
+/* Of the sources alone. Covers every tile that the area touches. */
 bool layers_stamp(layers *stack, column_box area, input_stamp *out, error *err);
 /* While it is on, tiles that the calling thread makes are not written to the cache on disk. */
 void layers_keep_no_files(bool on);

@@ -211,7 +211,9 @@ static bool walk_model(models *placed, const model_entry *entry, const walk *pla
     if (plan->seated && is_left(placed, entry) != (plan->builder != NULL))
         return true;
     if (plan->seated) {
-        g_autoptr(cache_entry) seat = cache_get(placed->seats, key, find_seat, &wanted, err);
+        model_ground ground = placed->ground;
+        uint64_t designs = ground.design_stamp ? ground.design_stamp(ground.context, entry->box) : 0;
+        g_autoptr(cache_entry) seat = cache_get(placed->seats, key + designs, find_seat, &wanted, err);
         if (!seat)
             return false;
         found.base_y = *(const int *)cache_value(seat);
@@ -270,6 +272,15 @@ bool models_may_touch(models *placed, column_box area)
     error err;
     g_autoptr(GArray) entries = find_entries(placed, area, &err);
     return !entries || entries->len > 0;
+}
+
+column_box models_extent(models *placed, column_box area)
+{
+    error err;
+    g_autoptr(GArray) entries = find_entries(placed, area, &err);
+    for (guint i = 0; entries && i < entries->len; i++)
+        area = box_union(area, g_array_index(entries, model_entry, i).box);
+    return area;
 }
 
 bool models_stamp(models *placed, column_box area, uint64_t *out, error *err)

@@ -12,6 +12,7 @@ typedef struct {
     /* The top block of the ground, or of the water over it. Quick for neighbouring columns. */
     bool (*surface_y)(void *context, column_pos at, int *out, error *err);
     uint64_t (*stamp)(void *context, column_box area);
+    uint64_t (*design_stamp)(void *context, column_box area); /* the part that can change; may be NULL */
 } model_ground;
 
 typedef struct models models;
@@ -43,6 +44,8 @@ column_box models_building_extent(models *placed, column_box area);
 
 /* False when it is certain that no model's box touches the area. */
 bool models_may_touch(models *placed, column_box area);
+/* Around the area and the models that touch it. */
+column_box models_extent(models *placed, column_box area);
 /* Covers the models that touch the area and the ground that seats them; 0 when there are none. */
 bool models_stamp(models *placed, column_box area, uint64_t *out, error *err);
 /* Sets to 1 the bytes of `mask` (one per column of `area`, row by row) over which a model has a block. */

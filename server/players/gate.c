@@ -67,9 +67,13 @@ bool player_is_muted(const player *who)
 
 bool player_may_build(const player *who)
 {
-    build_permission build = who->srv->config->build;
-    return build == BUILD_EVERYONE || (build != BUILD_NOBODY && who->rank > RANK_PLAYER) ||
-           (build == BUILD_WHITELISTED && entry_about(who->link, LIST_WHITELIST));
+    return player_is_among(who, who->srv->config->build);
+}
+
+bool player_is_among(const player *who, build_permission allowed)
+{
+    return allowed == BUILD_EVERYONE || (allowed != BUILD_NOBODY && who->rank > RANK_PLAYER) ||
+           (allowed == BUILD_WHITELISTED && entry_about(who->link, LIST_WHITELIST));
 }
 
 static char *ban_notice(const access_entry *ban)

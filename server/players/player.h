@@ -54,6 +54,7 @@ void player_set_rank(player *who, player_rank rank);
 
 /* By the `build` setting; their mode is another matter. */
 bool player_may_build(const player *who);
+bool player_is_among(const player *who, build_permission allowed);
 bool player_is_muted(const player *who);
 /* Whether the client has been sent this chunk and still holds it. */
 bool player_has_chunk(const player *who, chunk_pos pos);

@@ -206,6 +206,7 @@ static void hand_over(view *own, const chunk_order *order)
         own->replaces_ground = false;
         movement_unbury(own->who);
     }
+    CALL_HOOKS_WITH(srv, chunk_sent, own->who, pos, entry.context);
     srv->chunks_sent++;
     world_touch(srv->place, pos);
 }

@@ -22,6 +22,7 @@ struct world {
     store *db;
     model_archive models;
     generator *gen;
+    struct design_book *designs;
 
     pool *workers;
     pool *disk; /* writes regions, so that no worker waits for fsync */

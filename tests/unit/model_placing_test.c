@@ -52,7 +52,7 @@ static site *site_new(lat_lon origin, double scale, double rotate, int ground_y)
     assert_ok(land->frame && land->db && store_models_open(land->db, &land->err), land->err);
     land->archive = store_model_archive(land->db);
     land->placed =
-        models_new(&land->archive, land->frame, (model_ground){land, surface_y, ground_stamp}, 1 << 24);
+        models_new(&land->archive, land->frame, (model_ground){land, surface_y, ground_stamp, NULL}, 1 << 24);
     land->ground_y = ground_y;
     return land;
 }

@@ -111,6 +111,7 @@ static void put_rules(buffer *out, const level_info *level)
     nbt_put_string(out, "doDaylightCycle", level->daylight_cycle ? "true" : "false");
     nbt_put_string(out, "doFireTick", "false");
     nbt_put_string(out, "doMobSpawning", "false");
+    nbt_put_string(out, "doVinesSpread", "false");
     nbt_put_string(out, "doWeatherCycle", "false");
     nbt_put_string(out, "spawnRadius", "0");
     nbt_end_compound(out);

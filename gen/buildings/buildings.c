@@ -47,6 +47,8 @@ typedef struct {
     draft *tile;
     GHashTable *seen;
     building_plan *standing;
+    column_box area;
+    bool is_claiming;
 } gathering;
 
 static void *make_building(void *context, size_t *size, error *err)
@@ -104,9 +106,9 @@ static void take(gathering *work, uint64_t key, request wanted)
         return;
     }
     const building *house = cache_value(held);
-    if (house->is_replaced)
+    if (house->is_replaced && work->is_claiming)
         bequeath_name(work->tile, house);
-    if (house->volume_count > 0 && boxes_overlap(house->box, work->tile->area)) {
+    if (house->volume_count > 0 && boxes_overlap(house->box, work->area)) {
         work->standing->size += building_size(house);
         g_ptr_array_add(work->standing->held, g_steal_pointer(&held));
     }
@@ -114,7 +116,7 @@ static void take(gathering *work, uint64_t key, request wanted)
 
 static void gather(gathering *work, feature_list found)
 {
-    column_box reach = box_grown(work->tile->area, BUILDING_OVERHANG);
+    column_box reach = box_grown(work->area, BUILDING_OVERHANG);
     for (size_t i = 0; i < found.count; i++) {
         const feature *mapped = &found.items[i];
         const feature *leader =
@@ -173,7 +175,7 @@ building_plan *buildings_claim(buildings *settled, draft *tile)
     outline_finder finder = outline_finder_of(tile->around, box_grown(tile->area, SEARCH_MARGIN));
     building_context context = {tile->inputs, &finder, settled->districts};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    gathering work = {settled, &context, tile, seen, standing};
+    gathering work = {settled, &context, tile, seen, standing, tile->area, true};
     gather(&work, finder.features);
     gather(&work,
            survey_features(tile->around, box_grown(tile->area, BUILDING_OVERHANG), BARE_STRUCTURE_THEMES));
@@ -182,6 +184,25 @@ building_plan *buildings_claim(buildings *settled, draft *tile)
     for (size_t i = 0; i < building_plan_count(standing); i++)
         claim_columns(tile, building_plan_at(standing, i));
     return standing;
+}
+
+building_plan *buildings_near(buildings *settled, draft *tile, column_box area,
+                              bool (*is_wanted)(const city_inputs *inputs, const feature *outline))
+{
+    building_plan *near = g_new0(building_plan, 1);
+    near->held = g_ptr_array_new_with_free_func((GDestroyNotify)cache_release);
+    outline_finder finder = outline_finder_of(tile->around, box_grown(area, SEARCH_MARGIN));
+    building_context context = {tile->inputs, &finder, settled->districts};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    gathering work = {settled, &context, tile, seen, near, area, false};
+    for (const feature *next = finder.features.items; next < finder.features.items + finder.features.count;
+         next++) {
+        if (boxes_overlap(next->box, area) && is_wanted(tile->inputs, next))
+            gather(&work, (feature_list){next, 1});
+    }
+    model_pieces_visit(&context, area, take_piece, &work);
+    g_ptr_array_sort(near->held, compare_buildings);
+    return near;
 }
 
 void building_plan_free(building_plan *standing)

@@ -13,6 +13,9 @@ void buildings_forget(buildings *settled);
 
 /* The mapped ones and those of models. Marks the columns where they stand on the ground as USE_BUILDING. */
 building_plan *buildings_claim(buildings *settled, draft *tile);
+/* Those of models and of the wanted outlines in an area, which may lie beyond the tile. Claims nothing. */
+building_plan *buildings_near(buildings *settled, draft *tile, column_box area,
+                              bool (*is_wanted)(const city_inputs *inputs, const feature *outline));
 /* Here and below, NULL is a plan with none. */
 void building_plan_free(building_plan *standing);
 size_t building_plan_size(const building_plan *standing);

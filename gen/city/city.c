@@ -4,6 +4,7 @@
 #include "gen/buildings/buildings.h"
 #include "gen/buildings/outlines.h"
 #include "gen/buildings/walls/facade.h"
+#include "gen/grounds/grounds.h"
 #include "gen/land/land.h"
 #include "gen/streets/streets.h"
 #include "gen/structures/structures.h"
@@ -92,7 +93,7 @@ bool city_stamp(city *town, column_box area, uint64_t *out, error *err)
     column_box near_area = box_grown(tiles, MAX(CITY_REACH, LARGEST_BUILDING + 4 * BUILDING_OVERHANG));
     uint64_t near, far;
     input_stamp ground;
-    *out = 0;
+    *out = pools_are_sought(&town->inputs) ? hash_mix(0, style_stamp(town->inputs.sheet)) : 0;
     if (!osm_stamp(town->mapped, near_area, ~0U, &near, err))
         return false;
     if (near == 0)
@@ -100,9 +101,16 @@ bool city_stamp(city *town, column_box area, uint64_t *out, error *err)
     if (!stamp_structures(town, tiles, &far, err) || !layers_stamp(town->stack, near_area, &ground, err))
         return false;
     const city_settings *chosen = &town->inputs.config->city;
-    const uint64_t parts[] = {
-        near,         far, ground.given, style_stamp(town->inputs.sheet), chosen->buildings, chosen->streets,
-        chosen->signs};
+    const uint64_t parts[] = {near,
+                              far,
+                              ground.given,
+                              style_stamp(town->inputs.sheet),
+                              chosen->buildings,
+                              chosen->streets,
+                              chosen->signs,
+                              chosen->parks,
+                              chosen->yards,
+                              chosen->ivy};
     /* The finest imagery anywhere decides whether roofs and shadows are read from it. */
     double pixel_m = town->inputs.imagery_pixel_m;
     *out = hash_bytes(hash_bytes(0, &pixel_m, sizeof pixel_m), parts, sizeof parts);
@@ -122,6 +130,7 @@ static void take_turns(city *town, draft *tile, city_plan *made)
     block_state *plants = has_map ? land_plan_ground(tile) : NULL;
 
     made->standing = buildings_claim(town->houses, tile);
+    g_autoptr(grounds) between = grounds_begin(tile);
 
     if (has_map) {
         g_autoptr(structure_set) crossings = structures_near(town->crossings, tile);
@@ -132,6 +141,7 @@ static void take_turns(city *town, draft *tile, city_plan *made)
 
     for (size_t i = 0; i < building_plan_count(made->standing); i++)
         doors_draw(building_plan_at(made->standing, i), tile);
+    grounds_finish(between, town->houses, made->standing);
 }
 
 city_plan *city_plan_make(city *town, const terrain *land, plan *ground, const uint8_t *under_model,
@@ -144,13 +154,21 @@ city_plan *city_plan_make(city *town, const terrain *land, plan *ground, const u
                         .owners = g_array_new(FALSE, FALSE, sizeof(plan_owner)),
                         .footways = g_array_new(FALSE, FALSE, sizeof(block_pos))};
     g_array_set_clear_func(made->owners, clear_owner);
-    if (osm_is_empty(town->mapped) && !models_may_touch(town->inputs.placed, area))
+    if (osm_is_empty(town->mapped) && !models_may_touch(town->inputs.placed, area) &&
+        !pools_are_sought(&town->inputs))
         return made;
 
     g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);
-    draft tile = {
-        &town->inputs,         around,       land,          area, ground, under_model, made->before_buildings,
-        made->after_buildings, made->owners, made->footways};
+    draft tile = {&town->inputs,
+                  around,
+                  land,
+                  area,
+                  ground,
+                  under_model,
+                  made->before_buildings,
+                  made->after_buildings,
+                  made->owners,
+                  .footways = made->footways};
     take_turns(town, &tile, made);
     if (!survey_check(around, err)) {
         city_plan_free(made);

@@ -27,7 +27,15 @@ typedef struct {
     GArray *owners; /* of plan_owner */
     GArray
         *footways; /* of block_pos: the top blocks of decks and tunnel floors that are for people on foot */
+    feature_list invented_ways; /* laid with the mapped ones */
+    GArray *garden_walls;       /* of garden_wall */
 } draft;
+
+/* One column of a wall that ivy may grow on. */
+typedef struct {
+    block_pos top;
+    float ivy_percent;
+} garden_wall;
 
 /* What a column's `owner`, `bridge` and `bore` refer to. */
 typedef struct {

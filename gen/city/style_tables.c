@@ -3,6 +3,7 @@
 #include "gen/buildings/character.h"
 #include "gen/buildings/materials.h"
 #include "gen/buildings/walls/frontage.h"
+#include "gen/grounds/grounds.h"
 #include "gen/land/land.h"
 #include "gen/layers/water_kind.h"
 #include "gen/streets/furniture.h"
@@ -28,6 +29,13 @@ static const style_table *const tables[] = {
     &deck_table,
     &bore_table,
     &span_table,
+    &park_table,
+    &bank_table,
+    &amenity_table,
+    &fixture_table,
+    &upkeep_table,
+    &yard_table,
+    &power_table,
     NULL,
 };
 // clang-format on

@@ -85,9 +85,14 @@ ground_sample survey_ground(survey *around, column_pos at)
         level, fminf((float)geo_level(around->frame, tile->elevations_m[i] - tile->depths_m[i]), level - 1)};
 }
 
+const band_set *survey_layers(survey *around, column_pos at)
+{
+    return hold(around, &around->pictures, tile_of_column(at), layers_tile);
+}
+
 bool survey_colour(survey *around, column_pos at, double coarsest_m, rgb *out)
 {
-    const band_set *tile = hold(around, &around->pictures, tile_of_column(at), layers_tile);
+    const band_set *tile = survey_layers(around, at);
     size_t i = tile ? grid_index(tile->cells, at) : 0;
     if (!tile || isnan(band_of(tile, LAYER_RED)[i]) || tile_is_coarser(tile, i, coarsest_m))
         return false;

@@ -38,6 +38,8 @@ ground_sample survey_ground(survey *around, column_pos at);
 /* Of the designs that are felt in the area; 0 without any. A cache of what is settled from the ground adds it
  * to its keys. */
 uint64_t survey_design_stamp(const survey *around, column_box area);
+/* The layers of the tile that holds the column, until the next question about them. NULL after a failure. */
+const band_set *survey_layers(survey *around, column_pos at);
 /* As stored in the layers; false without imagery that is fine enough. */
 bool survey_colour(survey *around, column_pos at, double coarsest_m, rgb *out);
 

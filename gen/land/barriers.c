@@ -6,7 +6,7 @@
 
 typedef struct {
     block_state block;
-    float height_m, gap_m;
+    float height_m, gap_m, ivy_percent;
 } barrier_look;
 
 const style_table barrier_table = {
@@ -15,6 +15,7 @@ const style_table barrier_table = {
         {"block", STYLE_BLOCK, .offset = offsetof(barrier_look, block)},
         {"height", STYLE_NUMBER, offsetof(barrier_look, height_m), .min = 0, .max = TALLEST_BARRIER_M},
         {"gap", STYLE_NUMBER, offsetof(barrier_look, gap_m), .min = 0, .max = 8},
+        {"ivy", STYLE_NUMBER, offsetof(barrier_look, ivy_percent), .min = 0, .max = 100},
         {0},
     },
 };
@@ -42,6 +43,8 @@ static uint8_t *openings_of(const draft *tile)
 {
     uint8_t *is_open = g_malloc0(TILE_COLUMNS);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(column_pos));
+    for (size_t n = 0; n < tile->invented_ways.count; n++)
+        open_way(tile, &tile->invented_ways.items[n], columns, is_open);
     feature_list found = survey_features(tile->around, tile->area, THEME_WAY | THEME_POINT);
     for (const feature *next = found.items; next < found.items + found.count; next++) {
         if (next->shape == SHAPE_LINE && tag_value(next->tags, "highway") && !way_is_bridge(next->tags) &&
@@ -85,6 +88,9 @@ static void raise_line(draft *tile, const polyline *line, barrier_look look, con
         column->top = column->top == BLOCK_FARMLAND ? BLOCK_DIRT : column->top;
         column->use = MAX(column->use, USE_KEPT_CLEAR);
         sketch_column(tile->before_buildings, all[n], column->ground_y + 1, top_y, look.block, OVER_AIR);
+        if (look.ivy_percent > 0)
+            g_array_append_vals(tile->garden_walls,
+                                &(garden_wall){{all[n].x, top_y, all[n].z}, look.ivy_percent}, 1);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "gen/field/outline.h"
 #include "gen/streets/furniture.h"
 
-enum { BENCH_SIGHT = 3 /* blocks */ };
+enum { BENCH_SIGHT = 3, PATH_SIGHT = 12 /* blocks */ };
 
 static map_point reversed(map_point direction)
 {
@@ -14,7 +14,23 @@ static map_point to_the_right(map_point ahead)
     return (map_point){-ahead.z, ahead.x};
 }
 
-/* As tagged, or else towards the nearest paving. */
+static map_point towards_way(const network *ways, map_point at, map_point otherwise)
+{
+    double least = PATH_SIGHT;
+    for (const street *way = ways->streets; way < ways->streets + ways->count; way++) {
+        if (!way->line || !box_contains(box_grown(way->mapped->box, PATH_SIGHT), column_of_point(at)))
+            continue;
+        map_point nearest = outline_nearest(way->mapped->parts, 1, at);
+        double distance = point_distance(at, nearest);
+        if (distance > 0.1 && distance < least) {
+            least = distance;
+            otherwise = (map_point){nearest.x - at.x, nearest.z - at.z};
+        }
+    }
+    return otherwise;
+}
+
+/* As tagged, or else towards the nearest paving or the middle of the nearest way. */
 static map_point facing_of(canvas *sheet, const feature *node, map_point otherwise)
 {
     static const map_point sides[] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
@@ -35,7 +51,7 @@ static map_point facing_of(canvas *sheet, const feature *node, map_point otherwi
                 return *side;
         }
     }
-    return otherwise;
+    return towards_way(sheet->ways, at, otherwise);
 }
 
 /* One to the right of each road by which traffic arrives. */

@@ -25,6 +25,18 @@ static float steepest_rise(const street_cell *cell)
     return steepest;
 }
 
+/* In halves. A footbridge clears the water, however low its banks are. */
+static int lowest_deck(const canvas *sheet, size_t index)
+{
+    const street_cell *cell = &sheet->cells[index];
+    const plan_column *column = cell->coat == COAT_PATH || cell->coat == COAT_STEPS
+                                    ? draft_column(sheet->tile, canvas_column(sheet, index))
+                                    : NULL;
+    return column && column->water_y > column->ground_y && canvas_way(sheet, cell->way)->section.footbridge
+               ? 2 * (column->water_y + 1)
+               : UNPAVED;
+}
+
 /* Returns the cells that may be raised. */
 static GArray *set_halves(canvas *sheet)
 {
@@ -44,6 +56,7 @@ static GArray *set_halves(canvas *sheet)
             sheet->halves[i] =
                 (int16_t)(paving_halves(cell->level, has_slabs && cell->coat != COAT_BALLAST ? rise : 0) +
                           raised_by(sheet, cell));
+            sheet->halves[i] = (int16_t)MAX(sheet->halves[i], lowest_deck(sheet, i));
             if (has_slabs)
                 indices[count++] = i;
         }
@@ -132,7 +145,9 @@ static void pave_column(canvas *sheet, column_pos at, plan_column *column)
     street *way = canvas_way(sheet, cell->way);
     if (!way->owner)
         way->owner = draft_owner(sheet->tile, way->mapped->id, tag_value(way->mapped->tags, "name"));
-    block_state surface = surface_of(sheet, cell), cap = cap_of(sheet, i, surface);
+    block_state surface =
+        lowest_deck(sheet, i) != UNPAVED ? way->section.footbridge : surface_of(sheet, cell);
+    block_state cap = cap_of(sheet, i, surface);
     int y = floor_div(sheet->halves[i], 2);
     if (column->water_y > column->ground_y && y > column->water_y) {
         sketch_block(sheet->tile->before_buildings, (block_pos){at.x, y, at.z}, surface);

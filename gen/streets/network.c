@@ -34,17 +34,20 @@ network *network_new(draft *tile)
 {
     column_box area = box_grown(tile->area, NETWORK_MARGIN);
     feature_list found = survey_features(tile->around, area, THEME_WAY);
-    if (found.count == 0)
+    size_t count = found.count + tile->invented_ways.count;
+    if (count == 0)
         return NULL;
     network *ways = g_new(network, 1);
     *ways = (network){.tile = tile,
-                      .streets = g_new0(street, found.count),
+                      .streets = g_new0(street, count),
                       .buildings = survey_features(tile->around, area, THEME_BUILDING),
                       .nodes = point_table_new()};
     for (size_t i = 0; i < found.count && ways->count < UINT16_MAX; i++) {
         if (found.items[i].shape != SHAPE_POINT)
             ways->streets[ways->count++].mapped = &found.items[i];
     }
+    for (size_t i = 0; i < tile->invented_ways.count && ways->count < UINT16_MAX; i++)
+        ways->streets[ways->count++].mapped = &tile->invented_ways.items[i];
     ways->densities = density_map_new(area, ways->buildings, found);
     index_nodes(ways, area);
     return ways;

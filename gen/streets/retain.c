@@ -16,8 +16,10 @@ static void rail_off(const canvas *sheet, column_pos at, plan_column *column, in
 {
     sketch *drawn = sheet->tile->before_buildings;
     bool is_over_water = column->water_y > column->ground_y;
-    sketch_column(drawn, at, is_over_water ? y : column->ground_y + 1, y, section->wall, OVER_ANYTHING);
-    sketch_block(drawn, (block_pos){at.x, y + 1, at.z}, section->railing);
+    bool is_footbridge = is_over_water && section->footbridge != BLOCK_AIR;
+    sketch_column(drawn, at, is_over_water ? y : column->ground_y + 1, y,
+                  is_footbridge ? section->footbridge : section->wall, OVER_ANYTHING);
+    sketch_block(drawn, (block_pos){at.x, y + 1, at.z}, is_footbridge ? section->handrail : section->railing);
     column->use = USE_KEPT_CLEAR;
 }
 

@@ -38,6 +38,8 @@ static const style_field fields[] = {
     FIELD("kerb", STYLE_BLOCK, kerb, 0, 0, NULL),
     FIELD("wall", STYLE_BLOCK, wall, 0, 0, NULL),
     FIELD("railing", STYLE_BLOCK, railing, 0, 0, NULL),
+    FIELD("footbridge", STYLE_BLOCK, footbridge, 0, 0, NULL),
+    FIELD("handrail", STYLE_BLOCK, handrail, 0, 0, NULL),
     FIELD("centre_line", STYLE_BLOCK, centre_line, 0, 0, NULL),
     FIELD("lane_line", STYLE_BLOCK, lane_line, 0, 0, NULL),
     FIELD("edge_line", STYLE_BLOCK, edge_line, 0, 0, NULL),
@@ -80,6 +82,7 @@ street_section section_of(const city_inputs *inputs, const feature *way, bool is
     style_apply(inputs->sheet, &street_table, way->tags, TAGS({"@built_up", is_built_up ? "yes" : "no"}),
                 &section);
     section.is_ground &= !way_is_bridge(way->tags) && !way_is_tunnel(way->tags);
+    section.footbridge = inputs->config->city.parks ? section.footbridge : BLOCK_AIR;
     settle_width(&section, way->tags);
 
     float scale = (float)geo_blocks(inputs->frame, 1);

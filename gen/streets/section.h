@@ -40,6 +40,7 @@ typedef struct {
     bool has_frontage; /* in a town, paving runs from it to the house fronts */
     bool is_ground;    /* false for bridges, tunnels and what is underground; true for passages */
     block_state surface, footway, kerb, wall, railing;
+    block_state footbridge, handrail;              /* where it crosses water; air: it is no footbridge */
     block_state centre_line, lane_line, edge_line; /* air: none */
 } street_section;
 

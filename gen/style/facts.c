@@ -40,6 +40,11 @@ static const fact_group groups[] = {
     {WORDS("span"), WORDS("@kind"), .words = WORDS("road", "rail", "path")},
     {WORDS("span"), .names = WORDS("@water", "@drop", "@pylons")},
     {WORDS("span"), WORDS("@tower"), .is_text = true},
+    {WORDS("bank"), WORDS("@water"), .words = WORDS("creek", "pond", "lake")},
+    {WORDS("fixture"), WORDS("@fixture"), .chosen_in = "amenity"},
+    {WORDS("yard"), .names = WORDS("@upkeep", "@dice", "@second_dice")},
+    {WORDS("yard"), WORDS("@region"), .chosen_in = "region"},
+    {WORDS("yard"), WORDS("@purpose"), .chosen_in = "purpose"},
 };
 
 static const fact_group *group_of(const char *name, const char *table, error *err)

@@ -17,5 +17,8 @@ void doors_draw(const building *house, draft *tile);
 /* Floors, lamps and stairs, into rooms that are air. `walls` are those in the chunk. */
 void inside_paint(const building *house, wall_list walls, chunk *blocks);
 void walls_paint(const building *house, wall_list walls, const plan *ground, chunk *blocks);
+/* What `walls_paint` makes of so many rows of a wall; air beyond its ends. */
+void wall_blocks(const building *house, const building_wall *wall, const plan *ground, int from_y, int count,
+                 block_state *out);
 /* Cornices, sills, shutters, balconies and awnings: they reach one column beyond the building's box. */
 void ornaments_paint(const building *house, const plan *ground, chunk *blocks);

@@ -139,24 +139,39 @@ static void copy_into(const composition *made, column_pos at, chunk *blocks)
     }
 }
 
+/* Within the range that `made` has. */
+static void compose(const building *house, const building_wall *wall, const plan *ground, composition *made)
+{
+    wall_column column = wall_column_of(house, wall, ground);
+    window_kind windows = column.opening.is_window ? column.worn->windows : WINDOWS_NONE;
+    compose_masonry(&column, made);
+    compose_courses(&column, made);
+    if (windows == WINDOWS_ROWS)
+        compose_rows(&column, made);
+    else if (windows == WINDOWS_TALL)
+        compose_tall(&column, made);
+    else if (windows == WINDOWS_HIGH)
+        compose_high(&column, made);
+    if (column.ground_front)
+        compose_front(&column, made);
+}
+
 void walls_paint(const building *house, wall_list walls, const plan *ground, chunk *blocks)
 {
     composition made;
     for (const building_wall *wall = walls.items; wall < walls.items + walls.count; wall++) {
-        wall_column column = wall_column_of(house, wall, ground);
-        window_kind windows = column.opening.is_window ? column.worn->windows : WINDOWS_NONE;
         made.from_y = MAX(wall->from_y, blocks->height.min_y);
         made.to_y = MIN(wall->to_y, world_max_y(blocks->height));
-        compose_masonry(&column, &made);
-        compose_courses(&column, &made);
-        if (windows == WINDOWS_ROWS)
-            compose_rows(&column, &made);
-        else if (windows == WINDOWS_TALL)
-            compose_tall(&column, &made);
-        else if (windows == WINDOWS_HIGH)
-            compose_high(&column, &made);
-        if (column.ground_front)
-            compose_front(&column, &made);
+        compose(house, wall, ground, &made);
         copy_into(&made, wall->at, blocks);
     }
+}
+
+void wall_blocks(const building *house, const building_wall *wall, const plan *ground, int from_y, int count,
+                 block_state *out)
+{
+    composition made = {MAX(wall->from_y, from_y), MIN(wall->to_y, from_y + count - 1), {BLOCK_AIR}};
+    compose(house, wall, ground, &made);
+    for (int y = from_y; y < from_y + count; y++)
+        out[y - from_y] = y >= made.from_y && y <= made.to_y ? made.rows[y - made.from_y] : BLOCK_AIR;
 }

@@ -7,6 +7,7 @@
 #include "server/cli/fetch.h"
 #include "server/cli/import_job.h"
 #include "server/cli/output.h"
+#include "server/life/life.h"
 #include "server/map/map.h"
 #include "server/world/prewarm_queue.h"
 
@@ -27,7 +28,7 @@ static bool plug_in(server *srv, live_map *map, error *err)
         return false;
     building_start(srv, all);
     map_add_commands(map, all);
-    return true;
+    return life_start(srv, err);
 }
 
 static void print_addresses(const server *srv, const live_map *map)

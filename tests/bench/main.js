@@ -4,6 +4,7 @@ import { city } from './city.js';
 import { joining, starting, teleporting } from './latency.js';
 import { load } from './load.js';
 import { mapping } from './map.js';
+import { crowd, watching } from './pedestrians.js';
 import { memory, prewarming } from './prewarm.js';
 
 const PARTS = {
@@ -14,6 +15,8 @@ const PARTS = {
   memory,
   load,
   city,
+  crowd,
+  pedestrians: watching,
   map: mapping,
   anywhere: arriving,
 };

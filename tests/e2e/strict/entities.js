@@ -148,6 +148,7 @@ export const entityPackets = {
     (stepped ? moveInSteps : moveBy)(entity, reader);
     Object.assign(entity, { yaw: reader.angle(), pitch: reader.angle() });
     if (!stepped) reader.bool();
+    client.onMove?.(entity);
   },
 
   rotate_head(client, reader) {

@@ -39,13 +39,13 @@ static void print_addresses(const server *srv, const live_map *map)
     fflush(stdout);
 }
 
-static bool serve(world *place, const server_options *options, int map_port, error *err)
+static bool serve(world *place, const server_options *options, map_address map_at, error *err)
 {
     static const job_kind *const job_kinds[] = {&prewarm_job, &import_job, &fetch_job, NULL};
     server *srv = server_open(place, options, err);
     if (!srv)
         return false;
-    live_map *map = prewarm_queue_start(place, err) ? map_start(srv, map_port, err) : NULL;
+    live_map *map = prewarm_queue_start(place, err) ? map_start(srv, map_at, err) : NULL;
     job_server *jobs = map ? job_server_start(place, job_kinds, err) : NULL;
     if (jobs)
         print_addresses(srv, map);
@@ -67,14 +67,15 @@ static bool serve(world *place, const server_options *options, int map_port, err
 
 int cli_serve(int argc, char **argv)
 {
-    const char *bind = NULL;
+    const char *bind = NULL, *map_bind = NULL;
     int port = -1, map_port = -1;
     bool no_auth = false, offline = false;
     const cli_option options[] = {
         {"bind", "ADDR", "the address to listen on, such as 127.0.0.1", cli_text, .target = &bind},
         {"port", "N", "the port to listen on; 0 takes any that is free", cli_int, .target = &port,
          .max = 65535},
-        {"map-port", "N", "the same for the web map", cli_int, .target = &map_port, .max = 65535},
+        {"map-bind", "ADDR", "the address of the web map", cli_text, .target = &map_bind},
+        {"map-port", "N", "the port of the web map", cli_int, .target = &map_port, .max = 65535},
         {"no-auth", NULL, "let anyone in under any name", cli_flag, .target = &no_auth},
         {"offline", NULL, "use what has been downloaded, and ask for nothing more", cli_flag,
          .target = &offline},
@@ -100,6 +101,7 @@ int cli_serve(int argc, char **argv)
     /* Whoever takes any free port runs several servers, whose maps must not collide either. */
     if (map_port < 0)
         map_port = chosen.port == 0 ? 0 : world_config(place)->map.port;
-    int status = serve(place, &chosen, map_port, &err) ? EXIT_DONE : cli_fail(&err);
+    map_address map_at = {map_bind ? map_bind : world_config(place)->map.bind, map_port};
+    int status = serve(place, &chosen, map_at, &err) ? EXIT_DONE : cli_fail(&err);
     return world_close(place, &err) ? status : cli_fail(&err);
 }

@@ -46,14 +46,14 @@ static void on_free(void *context)
     g_free(map);
 }
 
-static bool start_serving(live_map *map, int port, error *err)
+static bool start_serving(live_map *map, map_address at, error *err)
 {
     if (!(map->rules = guard_new(map->config, world_folder(map->place), err)))
         return false;
     map->listeners = streams_new();
     map->news = herald_new(map);
     g_autofree char *own_link = NULL;
-    if (!(map->web = web_open(map, map_routes, map->config->bind, port, &own_link, err)))
+    if (!(map->web = web_open(map, map_routes, at.bind, at.port, &own_link, err)))
         return false;
     const char *url = map->config->url;
     map->link =
@@ -63,7 +63,7 @@ static bool start_serving(live_map *map, int port, error *err)
     return true;
 }
 
-live_map *map_start(server *srv, int port, error *err)
+live_map *map_start(server *srv, map_address at, error *err)
 {
     static const server_hooks hooks = {
         .tick = on_tick, .blocks_changed = on_blocks_changed, .stopping = on_stopping, .free = on_free};
@@ -76,7 +76,7 @@ live_map *map_start(server *srv, int port, error *err)
     map->hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     map->packed_files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
     server_add_hooks(srv, &hooks, map);
-    return hiding_load(map, err) && (!map->config->enabled || start_serving(map, port, err)) ? map : NULL;
+    return hiding_load(map, err) && (!map->config->enabled || start_serving(map, at, err)) ? map : NULL;
 }
 
 void map_add_commands(live_map *map, commands *all)

@@ -4,8 +4,13 @@
 
 typedef struct live_map live_map;
 
+typedef struct {
+    const char *bind;
+    int port;
+} map_address;
+
 /* Before `server_run`; the server frees the result. It listens unless the settings turn it off. Blocks. */
-live_map *map_start(server *srv, int port, error *err);
+live_map *map_start(server *srv, map_address at, error *err);
 void map_add_commands(live_map *map, commands *all);
 
 /* Ends with a slash. NULL when the map is off. */

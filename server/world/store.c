@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <pthread.h>
+#include <unistd.h>
 
 enum {
     STORE_FORMAT = 1,
@@ -20,7 +21,8 @@ static bool fail(store *db, error *err)
 {
     int code = sqlite3_errcode(db->connection);
     bool is_damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
-    return error_set(err, "%s: %s%s", db->path, sqlite3_errmsg(db->connection),
+    int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(db->connection) : 0;
+    return error_set(err, "%s: %s%s", db->path, cause ? g_strerror(cause) : sqlite3_errmsg(db->connection),
                      is_damaged ? "; restore it from a backup" : "");
 }
 
@@ -143,18 +145,27 @@ static store *connect_to(const char *path, const char *address, int flags, error
     return NULL;
 }
 
+static bool has_log(const char *path)
+{
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    GStatBuf status;
+    return g_stat(log, &status) == 0 && status.st_size > 0;
+}
+
 store *store_open(const char *path, bool create, error *err)
 {
     /* Absolute, or SQLite would take a folder named "file:..." for a URI. */
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL), *folder = g_path_get_dirname(absolute);
+    /* Even a reader would have to make the log's files. */
+    if (!create && access(folder, W_OK) != 0 && !has_log(path))
+        return store_open_still(path, err);
     return connect_to(path, absolute, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), err);
 }
 
 store *store_open_still(const char *path, error *err)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL), *log = g_strconcat(path, "-wal", NULL);
-    GStatBuf status;
-    if (g_stat(log, &status) == 0 && status.st_size > 0) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (has_log(path)) {
         error_set(err,
                   "%s is being written, or its writer was killed; stop any server, and run --prepare again",
                   path);

@@ -47,11 +47,17 @@ static char *content_of(const source *from)
     return g_strdup_printf("%s in steps of %g m", kind, file->value_scale);
 }
 
-static void report_source(GString *report, const source *from, column_box border)
+static void report_source(GString *report, const sources *all, const source *from, column_box border)
 {
+    const raster *file = from->first;
     if (from->remote)
         return;
-    const raster *file = from->first;
+    if (source_is_derived(all, from)) {
+        if (from->role == ROLE_ELEVATION && !source_touches(from, border))
+            log_warning("a survey lies around %.5f,%.5f, wholly outside this world", file->centre.lat,
+                        file->centre.lon);
+        return;
+    }
     guint files = 0;
     for (guint i = 0; i < from->pieces->len; i++)
         files += i == 0 ||
@@ -218,8 +224,9 @@ static void credit_known_sources(settings *config, const sources *all)
     }
     for (guint i = 0; i < all->by_role[ROLE_LANDCOVER]->len; i++) {
         const source *from = all->by_role[ROLE_LANDCOVER]->pdata[i];
-        source_setting *setting =
-            from->remote ? NULL : &config->sources[from->first->setting - config->sources];
+        source_setting *setting = from->remote || source_is_derived(all, from)
+                                      ? NULL
+                                      : &config->sources[from->first->setting - config->sources];
         if (setting && !setting->credit)
             setting->credit = g_strdup(from->classes->credit);
     }
@@ -337,9 +344,10 @@ bool setup_world(settings *config, const char *folder, setup_options options, GS
         return false;
     for (int role = 0; role < ROLE_COUNT; role++) {
         for (guint i = 0; i < all->by_role[role]->len; i++)
-            report_source(report, all->by_role[role]->pdata[i], border);
+            report_source(report, all, all->by_role[role]->pdata[i], border);
         report_services(report, all->by_role[role]);
     }
+    g_string_append(report, all->surveyed->report->str);
     report_osm(report, osm_files, osm_summary_of(mapped), border);
     for (guint i = 0; i < notes->len; i++)
         report_line(report, "%-11s %s", "", (const char *)notes->pdata[i]);

@@ -80,6 +80,8 @@ bool rasters_find(const source_setting *setting, const char *folder, GPtrArray *
                          g_strerror(errno));
     if (text_matches("\\.(pbf|osm|osm\\.(gz|bz2|xml|json))$", path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return error_set(err, "%s is OpenStreetMap data and not a raster: give it with --osm", path);
+    if (text_matches("\\.la[sz]$", path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return error_set(err, "%s is a point cloud and not a raster: give it with --lidar", path);
     guint before = rasters->len;
     return add_path(path, setting, rasters, err) &&
            (rasters->len > before || error_set(err, "%s holds no raster file", path));

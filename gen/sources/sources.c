@@ -25,11 +25,23 @@ static bool find_rasters(void *context, error *err)
 {
     opening *open = context;
     for (size_t i = 0; i < open->config->source_count; i++) {
-        if (open->config->sources[i].role < ROLE_COUNT &&
+        if (open->config->sources[i].role < ROLE_SURFACE &&
             !rasters_find(&open->config->sources[i], open->folder, open->all->rasters, err))
             return name_line(&open->config->sources[i], err);
     }
-    return rasters_join_bands(open->all->rasters, err);
+    if (!rasters_join_bands(open->all->rasters, err))
+        return false;
+    const lidar_products *surveyed = open->all->surveyed = lidar_open(open->config, open->folder, err);
+    for (guint i = 0; surveyed && i < surveyed->rasters->len; i++) {
+        if (!rasters_find(surveyed->rasters->pdata[i], open->folder, open->all->rasters, err))
+            return error_prefix(err, "remove cache/lidar, so that it is made again");
+    }
+    return surveyed != NULL;
+}
+
+bool source_is_derived(const sources *all, const source *from)
+{
+    return g_ptr_array_find(all->surveyed->rasters, from->first->setting, NULL);
 }
 
 static void add_to_role(opening *open, const raster *file, source_role role)
@@ -143,6 +155,7 @@ void sources_free(sources *all)
         g_ptr_array_unref(all->by_role[role]);
     raster_readers_close(&all->readers);
     g_ptr_array_unref(all->rasters);
+    lidar_close(all->surveyed);
     cache_free(all->pages);
     mosaics_free(all->downloaded);
     g_clear_pointer(&all->services, g_ptr_array_unref);
@@ -207,7 +220,8 @@ static bool verify(void *context, error *err)
     }
     for (int role = 0; role < ROLE_COUNT; role++) {
         for (guint i = 0; ok && i < all->by_role[role]->len; i++)
-            ok = source_check(all->by_role[role]->pdata[i], err);
+            ok = source_is_derived(all, all->by_role[role]->pdata[i]) ||
+                 source_check(all->by_role[role]->pdata[i], err);
     }
 
     return ok;

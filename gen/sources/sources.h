@@ -1,12 +1,14 @@
 /* All of a world's sources, by role, the winner first: files before services, then by priority, then by
  * fineness, then as listed. */
 #pragma once
+#include "gen/lidar/lidar.h"
 #include "gen/osm/index.h"
 #include "gen/sources/source.h"
 
 typedef struct {
     GPtrArray *by_role[ROLE_COUNT]; /* of source */
     GPtrArray *rasters;
+    lidar_products *surveyed;
     cache *pages;
     raster_readers readers;
 
@@ -23,6 +25,8 @@ sources *sources_open(const settings *config, const char *folder, const geo *fra
 void sources_free(sources *all);
 
 void sources_sort(sources *all);
+/* Whether it was made of a point cloud or a surface model, and is not among the settings. */
+bool source_is_derived(const sources *all, const source *from);
 
 /* The centre of the finest source, which needs no map yet. */
 bool sources_centre(const settings *config, const char *folder, lat_lon *out, error *err);

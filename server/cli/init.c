@@ -176,6 +176,8 @@ int cli_init(int argc, char **argv)
         SOURCE_OPTION("imagery", ROLE_IMAGERY, "colour, with or without infrared"),
         SOURCE_OPTION("bathymetry", ROLE_BATHYMETRY, "depths of water"),
         SOURCE_OPTION("canopy", ROLE_CANOPY, "heights of trees"),
+        SOURCE_OPTION("surface", ROLE_SURFACE, "heights with roofs and trees, beside those of the ground"),
+        SOURCE_OPTION("lidar", ROLE_LIDAR, "LAS or LAZ points: ground, buildings, trees, water and colour"),
         SOURCE_OPTION("osm", ROLE_OSM, "OpenStreetMap: streets, buildings, water and land use"),
         SOURCE_OPTION("vector", ROLE_VECTOR, "a city's own footprints, streets, trees, water or land use"),
         DETAIL_OPTION("crs", "CRS", crs, "the source's coordinate system, such as EPSG:32618"),

@@ -38,3 +38,6 @@ extern const setting_section setting_sections[]; /* ends with {0} */
 bool setting_read(const setting_row *row, const char *text, void *owner, error *err);
 /* The value as it would be typed, without quotes; NULL for a text that is not set. The caller frees it. */
 char *setting_text(const setting_row *row, const void *owner);
+
+/* Adds the sources from `first` on to the end of a settings file, and leaves the rest of it as it is. */
+bool settings_append_sources(const settings *config, size_t first, const char *path, error *err);

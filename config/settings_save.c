@@ -39,6 +39,17 @@ static void put_section(GString *out, const setting_section *section, const sett
     g_string_append(out, "}\n");
 }
 
+static void put_item(GString *out, const setting_section *section, const void *owner)
+{
+    g_string_append_printf(out, "\n%s {\n", section->name);
+    for (const setting_row *row = section->rows; row->name; row++) {
+        g_autofree char *text = setting_text(row, owner);
+        if (g_strcmp0(text, row->fallback) != 0)
+            put_value(out, row, text);
+    }
+    g_string_append(out, "}\n");
+}
+
 static void put_list(GString *out, const setting_section *section, const settings *config)
 {
     for (const setting_row *row = section->rows; row->name; row++) {
@@ -47,14 +58,15 @@ static void put_list(GString *out, const setting_section *section, const setting
     }
     for (size_t i = 0; i < (section->is_source ? config->source_count : config->service_count); i++) {
         const void *owner = section->is_source ? (void *)&config->sources[i] : &config->services[i];
-        g_string_append_printf(out, "\n%s {\n", section->name);
-        for (const setting_row *row = section->rows; row->name; row++) {
-            g_autofree char *text = setting_text(row, owner);
-            if (g_strcmp0(text, row->fallback) != 0)
-                put_value(out, row, text);
-        }
-        g_string_append(out, "}\n");
+        put_item(out, section, owner);
     }
+}
+
+static bool write_settings(const GString *text, const char *path, error *err)
+{
+    if (!g_utf8_validate(text->str, -1, NULL))
+        return error_set(err, "%s: a name or path is not UTF-8; rename the file", path);
+    return file_replace(path, text->str, text->len, err);
 }
 
 bool settings_save(const settings *config, const char *path, error *err)
@@ -66,7 +78,21 @@ bool settings_save(const settings *config, const char *path, error *err)
         put_comment(out, "", section->comment);
         (section->is_source || section->is_service ? put_list : put_section)(out, section, config);
     }
-    if (!g_utf8_validate(out->str, -1, NULL))
-        return error_set(err, "%s: a name or path is not UTF-8; rename the file", path);
-    return file_replace(path, out->str, out->len, err);
+    return write_settings(out, path, err);
+}
+
+bool settings_append_sources(const settings *config, size_t first, const char *path, error *err)
+{
+    if (first == config->source_count)
+        return true;
+    g_autofree char *text = file_read_text(path, INT_MAX - 1, err);
+    if (!text)
+        return false;
+    g_autoptr(GString) out = g_string_new(text);
+    const setting_section *section = setting_sections;
+    while (!section->is_source)
+        section++;
+    for (size_t i = first; i < config->source_count; i++)
+        put_item(out, section, &config->sources[i]);
+    return write_settings(out, path, err);
 }

@@ -43,7 +43,7 @@ static bool may_have_city(const settings *config)
 {
     bool has_map = config->download.enabled;
     for (size_t i = 0; i < config->source_count; i++)
-        has_map |= config->sources[i].role == ROLE_OSM || config->sources[i].role == ROLE_VECTOR;
+        has_map |= config->sources[i].role >= ROLE_SURFACE;
     return has_map;
 }
 

@@ -110,7 +110,7 @@ static void report_layer(GString *report, const osm_file *file, const osm_file_s
                     file->path, summary->south_west.lat, summary->south_west.lon);
 }
 
-static void report_osm(GString *report, const GArray *files, const osm_summary *summary, column_box border)
+static void report_osm(GString *report, const GArray *files, const osm_summary *summary, bool has_traced, column_box border)
 {
     for (guint i = 0; i < files->len; i++) {
         const osm_file_summary *file = &summary->files[i];
@@ -133,7 +133,7 @@ static void report_osm(GString *report, const GArray *files, const osm_summary *
             log_warning("%s lies%s, wholly outside this world or its clip", path, box);
     }
     g_autofree char *content = osm_totals_in_words(&summary->totals);
-    bool is_downloaded = summary->file_count > files->len;
+    bool is_downloaded = summary->file_count > files->len + has_traced;
     if (is_downloaded) {
         report_line(report, "%-11s downloaded: a kilometre around the origin from Overpass, the rest later",
                     source_role_name(ROLE_OSM));
@@ -212,7 +212,7 @@ static void report_what_is_missing(GString *report, const sources *all, const os
         log_warning("no elevation source covers the origin; --at chooses another place");
     if (heights->len == 0 && !osm_is_empty(mapped))
         report_line(report, "%-11s flat; hills need --elevation", "ground");
-    if (all->by_role[ROLE_LANDCOVER]->len == 0 && osm_is_empty(mapped))
+    if (all->by_role[ROLE_LANDCOVER]->len == 0 && osm_is_empty(mapped) && all->surveyed->rasters->len == 0)
         report_line(report, "%-11s only the sea; lakes and rivers need --landcover or --osm", "water");
 }
 
@@ -348,7 +348,7 @@ bool setup_world(settings *config, const char *folder, setup_options options, GS
         report_services(report, all->by_role[role]);
     }
     g_string_append(report, all->surveyed->report->str);
-    report_osm(report, osm_files, osm_summary_of(mapped), border);
+    report_osm(report, osm_files, osm_summary_of(mapped), all->surveyed->outlines != NULL, border);
     for (guint i = 0; i < notes->len; i++)
         report_line(report, "%-11s %s", "", (const char *)notes->pdata[i]);
     report_line(report, "%-11s %.6f,%.6f, in a world of %.3g x %.3g km at %g %s to the metre", "origin",

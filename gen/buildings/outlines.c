@@ -77,7 +77,7 @@ static bool lies_inside(const feature *inner, const feature *outer)
     return outline_contains(outer->parts, outer->part_count, centre);
 }
 
-static bool starts_aloft(tag_list tags)
+bool starts_aloft(tag_list tags)
 {
     return tag_is_set(tags, "min_height") || tag_is_set(tags, "building:min_level") ||
            tag_is(tags, "building", "roof") || tag_is(tags, "wall", "no");

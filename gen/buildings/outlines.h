@@ -22,6 +22,8 @@ feature_list outlines_near(const outline_finder *finder, column_box area);
 
 /* An area with building=* that stands above ground. */
 bool is_outline(const feature *mapped);
+/* It has no walls, or they begin above the ground. */
+bool starts_aloft(tag_list tags);
 
 /* The feature that the building of `mapped` is settled from: itself, or the outline that it is a part of.
  * NULL if nothing comes of it, as of the lesser of two copies. */

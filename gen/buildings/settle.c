@@ -3,6 +3,7 @@
 #include "gen/buildings/parts.h"
 #include "gen/buildings/siting.h"
 #include "gen/buildings/walls/facade.h"
+#include "gen/osm/corrections.h"
 
 enum { ROUND_CORNERS = 12, ALLOCATION_OVERHEAD = 24 };
 
@@ -121,6 +122,12 @@ static double tallest_tagged_m(const feature *leader, const GPtrArray *parts)
     return tallest;
 }
 
+/* From the air there is no telling what is under a roof, and the admin's word beats the survey's. */
+static bool takes_surveyed_roof(const feature *leader)
+{
+    return is_outline(leader) && !starts_aloft(leader->tags) && !tag_value(leader->tags, CORRECTED_FORM_KEY);
+}
+
 static void raise_building(owned_building *owner, const building_context *context, const feature *leader,
                            const measured_shape *measured)
 {
@@ -134,6 +141,10 @@ static void raise_building(owned_building *owner, const building_context *contex
         house->rings = keep_rings(owner, outline.rings, outline.ring_count);
         house->ring_count = outline.ring_count;
     }
+    g_autofree float *tops =
+        !measured && takes_surveyed_roof(leader) ? survey_roof(around, outline.box, outline.columns) : NULL;
+    measured_shape surveyed = {outline.box, .tops = tops};
+    measured = tops ? &surveyed : measured;
     g_autoptr(GPtrArray) parts = measured ? g_ptr_array_new() : outline_parts(context->finder, leader);
     ground_range ground = ground_under(&outline, around);
     double height_m = measured

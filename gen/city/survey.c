@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "gen/lidar/roof_heights.h"
+
 typedef struct {
     tile_pos pos;
     cache_entry *entry;
@@ -88,6 +90,16 @@ ground_sample survey_ground(survey *around, column_pos at)
 const band_set *survey_layers(survey *around, column_pos at)
 {
     return hold(around, &around->pictures, tile_of_column(at), layers_tile);
+}
+
+float *survey_roof(survey *around, column_box box, const uint8_t *within)
+{
+    float *tops = NULL;
+    around->has_failed =
+        around->has_failed || !roof_heights(&tops, layers_inputs(around->stack)->all, box, within, &around->cause);
+    for (size_t i = 0; tops && i < (size_t)box_width(box) * (size_t)box_depth(box); i++)
+        tops[i] = isnan(tops[i]) ? NAN : (float)geo_level(around->frame, tops[i]);
+    return tops;
 }
 
 bool survey_colour(survey *around, column_pos at, double coarsest_m, rgb *out)

@@ -40,6 +40,9 @@ ground_sample survey_ground(survey *around, column_pos at);
 uint64_t survey_design_stamp(const survey *around, column_box area);
 /* The layers of the tile that holds the column, until the next question about them. NULL after a failure. */
 const band_set *survey_layers(survey *around, column_pos at);
+/* The levels of a surveyed roof by column of `box`, with NaN for none. NULL where no survey shows one over
+ * the columns that `within` marks. The caller frees it. */
+float *survey_roof(survey *around, column_box box, const uint8_t *within);
 /* As stored in the layers; false without imagery that is fine enough. */
 bool survey_colour(survey *around, column_pos at, double coarsest_m, rgb *out);
 

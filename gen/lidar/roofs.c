@@ -10,9 +10,11 @@
 #define LARGEST_SKYLIGHT_M2 2000
 #define COARSEST_CELL_M 2
 #define STRAIGHT_WITHIN_M 0.16F
-#define PLANE_SHARE 0.5F
+#define PLANE_SHARE 0.17F
 #define PIT_M 1.5F
 #define SPIKE_M 6.0F
+
+enum { PLANE_REACH = 3 };
 
 static bool is_solid(const scene *view, size_t i)
 {
@@ -58,8 +60,8 @@ static void drop_small(scene *view, uint8_t *mask, float least_m2)
 static bool lies_among_planes(const scene *view, const uint8_t *solid, const uint8_t *planes, size_t i)
 {
     int solids = 0, flats = 0;
-    for (ptrdiff_t row = -2; row <= 2; row++) {
-        for (size_t n = i + row * view->size.width - 2; n <= i + row * view->size.width + 2; n++) {
+    for (ptrdiff_t row = -PLANE_REACH; row <= PLANE_REACH; row++) {
+        for (size_t n = i + row * view->size.width - PLANE_REACH; n <= i + row * view->size.width + PLANE_REACH; n++) {
             solids += solid[n];
             flats += planes[n];
         }
@@ -67,7 +69,7 @@ static bool lies_among_planes(const scene *view, const uint8_t *solid, const uin
     return (float)flats >= PLANE_SHARE * (float)solids;
 }
 
-/* Without a class for buildings: high things that are made of planes. */
+/* Without a class for buildings: high things with planes in them, which crowns have only by chance. */
 static uint8_t *guess_roofs(scene *view)
 {
     g_autofree uint8_t *solid = g_malloc(view->count);
@@ -77,11 +79,10 @@ static uint8_t *guess_roofs(scene *view)
         solid[i] = is_solid(view, i);
     for (size_t i = scene_first(view); i < scene_end(view); i++)
         planes[i] = solid[i] && is_plane(view, solid, i);
-    for (size_t i = 2 * scene_first(view); i < view->count - 2 * scene_first(view); i++)
-        cores[i] = planes[i] && lies_among_planes(view, solid, planes, i);
-    drop_small(view, cores, SMALLEST_PLANE_M2 * fminf(view->cell_m * view->cell_m, 1));
-    g_autofree uint8_t *joined = mask_closed(cores, view->size, scene_cells(view, 2));
-    g_autofree uint8_t *near = mask_grown(joined, view->size, scene_cells(view, 1));
+    for (size_t i = PLANE_REACH * scene_first(view); i < view->count - PLANE_REACH * scene_first(view); i++)
+        cores[i] = solid[i] && lies_among_planes(view, solid, planes, i);
+    drop_small(view, cores, SMALLEST_PLANE_M2);
+    g_autofree uint8_t *near = mask_closed(cores, view->size, scene_cells(view, 2));
     for (size_t i = 0; i < view->count; i++)
         near[i] &= solid[i];
     uint8_t *roofs = mask_opened(near, view->size, 1);

@@ -1,7 +1,6 @@
 #include <cpl_conv.h>
 #include <gdal_alg.h>
 
-#include "core/hash.h"
 #include "gen/lidar/tracing.h"
 
 #define STRAIGHT_WITHIN_CELLS 0.8
@@ -18,10 +17,6 @@ static void project(const tracing *into, OGRGeometryH line)
 
 bool tracing_write(tracing *into, OGRGeometryH shape, const char *tags)
 {
-    /* By its place, so that it keeps its looks when the survey grows. */
-    OGREnvelope box;
-    OGR_G_GetEnvelope(shape, &box);
-    uint64_t id = hash_bytes(0, &box, sizeof box) >> 24;
     if (OGR_G_GetGeometryCount(shape) == 0)
         project(into, shape);
     for (int i = 0; i < OGR_G_GetGeometryCount(shape); i++)
@@ -30,9 +25,8 @@ bool tracing_write(tracing *into, OGRGeometryH shape, const char *tags)
     bool ok = text != NULL;
     if (ok)
         (void)fprintf(into->out,
-                      "%s{\"type\":\"Feature\",\"id\":%" G_GUINT64_FORMAT
-                      ",\"properties\":{%s},\"geometry\":%s}\n",
-                      into->buildings + into->bridges > 0 ? "," : "", id, tags, text);
+                      "%s{\"type\":\"Feature\",\"properties\":{%s},\"geometry\":%s}\n",
+                      into->buildings + into->bridges > 0 ? "," : "", tags, text);
     CPLFree(text);
     OGR_G_DestroyGeometry(shape);
     return ok;

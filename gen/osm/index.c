@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include "core/files.h"
+#include "gen/lidar/lidar.h"
 #include "gen/osm/cells.h"
 #include "gen/osm/index_state.h"
 #include "gen/osm/indexing/build.h"
+#include "gen/osm/read/extent.h"
 
 static void load_rows(database *db, const char *sql, GArray *rows)
 {
@@ -117,6 +119,17 @@ bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err)
     return ok;
 }
 
+static bool add_traced(GArray *files, const settings *config, const char *folder, error *err)
+{
+    static const source_setting layer = {ROLE_VECTOR, "outlines", .tags = "*", .priority = PRIORITY_OF_TRACED};
+    g_autoptr(lidar_products) surveyed = lidar_open(config, folder, err);
+    if (surveyed && surveyed->outlines) {
+        osm_file file = {g_strdup(surveyed->outlines), layer.priority, WHOLE_EARTH, .layer = &layer};
+        g_array_append_val(files, file);
+    }
+    return surveyed != NULL;
+}
+
 osm_index *osm_open(const settings *config, const char *folder, const geo *frame, size_t memory_budget,
                     error *err)
 {
@@ -132,7 +145,7 @@ osm_index *osm_open(const settings *config, const char *folder, const geo *frame
                          .contents = cache_new(memory_budget, g_free)};
     make_current(index, edition_new(frame));
     index->changes = corrections_load(folder, err);
-    if (!index->changes)
+    if (!index->changes || !add_traced(files, config, folder, err))
         return NULL;
     osm_recipe recipe = {"index.sqlite", files, &config->world, NULL};
     return files->len == 0 || osm_load_or_build(index, &recipe, err) ? g_steal_pointer(&index) : NULL;

@@ -188,6 +188,34 @@ static lat_lon middle_of(const GPtrArray *rasters, const raster *member)
     return nearest;
 }
 
+/* A survey is cut into squares anywhere, so this is the place on any of them that is nearest its middle. */
+static lat_lon middle_of_survey(const GPtrArray *rasters, const raster *member)
+{
+    double x = 0, y = 0, area = 0, least = INFINITY;
+    lat_lon nearest = member->centre;
+    for (guint i = 0; i < rasters->len; i++) {
+        const raster *file = rasters->pdata[i];
+        if (file->setting != member->setting)
+            continue;
+        double own = (double)field_count(file->size);
+        area += own;
+        x += (file->to_crs[0] + file->to_crs[1] * file->size.width / 2 - x) * own / area;
+        y += (file->to_crs[3] + file->to_crs[5] * file->size.height / 2 - y) * own / area;
+    }
+    for (guint i = 0; i < rasters->len; i++) {
+        const raster *file = rasters->pdata[i];
+        const double *to_crs = file->to_crs;
+        if (file->setting != member->setting)
+            continue;
+        double column = (x - to_crs[0]) / to_crs[1], row = (y - to_crs[3]) / to_crs[5];
+        double near_column = CLAMP(column, 0, file->size.width), near_row = CLAMP(row, 0, file->size.height);
+        double distance = hypot(near_column - column, near_row - row);
+        if (distance < least && raster_place(file, near_column, near_row, &nearest))
+            least = distance;
+    }
+    return nearest;
+}
+
 bool sources_centre(const settings *config, const char *folder, lat_lon *out, error *err)
 {
     g_autoptr(sources) all = sources_new(0);
@@ -200,7 +228,8 @@ bool sources_centre(const settings *config, const char *folder, lat_lon *out, er
         const raster *file = all->rasters->pdata[i];
         finest = file->pixel_m < finest->pixel_m ? file : finest;
     }
-    *out = middle_of(all->rasters, finest);
+    bool is_derived = g_ptr_array_find(all->surveyed->rasters, finest->setting, NULL);
+    *out = (is_derived ? middle_of_survey : middle_of)(all->rasters, finest);
     return true;
 }
 

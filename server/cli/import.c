@@ -4,6 +4,7 @@
 #include "core/log.h"
 #include "server/cli/arguments.h"
 #include "server/cli/import_job.h"
+#include "server/cli/import_lidar.h"
 #include "server/cli/import_report.h"
 #include "server/cli/job_run.h"
 #include "server/cli/output.h"
@@ -62,6 +63,9 @@ int cli_import(int argc, char **argv)
     cli_arguments args;
     if (!cli_parse(&syntax, argc, argv, &args))
         return args.status;
+    if (import_has_lidar(args.operands + 1, args.count - 1))
+        return import_lidar(args.operands[0], args.operands + 1, args.count - 1,
+                            (lidar_options){crs, wanted.unit_m, wanted.has_position || wanted.heading != 0 || up >= 0, json});
     wanted.up = (up_axis)(UP_X + up);
     if (crs)
         log_warning("--crs is not used: KML is always in latitude and longitude, and --at places Collada");

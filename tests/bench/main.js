@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { arriving } from './anywhere.js';
 import { city } from './city.js';
 import { joining, starting, teleporting } from './latency.js';
+import { pointClouds } from './lidar.js';
 import { load } from './load.js';
 import { mapping } from './map.js';
 import { crowd, watching } from './pedestrians.js';
@@ -19,6 +20,7 @@ const PARTS = {
   pedestrians: watching,
   map: mapping,
   anywhere: arriving,
+  lidar: pointClouds,
 };
 
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);

@@ -6,11 +6,13 @@
 #include "gen/osm/indexing/amending.h"
 #include "gen/osm/indexing/rings.h"
 #include "gen/osm/indexing/themes.h"
+#include "gen/osm/read/osm_file.h"
 #include "gen/osm/standing.h"
 
 #define SAME_POINT_M 4
 #define STEP_M 2
 #define SHORTEST_REST_M 16
+#define NARROWEST_REST_M 4
 #define LEAST_ALIGNMENT 0.8 /* the cosine of the angle between two copies of a line */
 
 /* Things compete only within their sort. Points have one for each kind, beyond these. */
@@ -299,20 +301,67 @@ static void cut_line(rivals *all, claimant thing, int kind, polyline line, GArra
     }
 }
 
+static bool is_traced(claimant thing)
+{
+    return thing.standing == 2 * PRIORITY_OF_TRACED + 1;
+}
+
+/* What a traced bridge carries, and just where, is a guess: any mapped one on its deck is that bridge. */
+static bool is_mapped_bridge(rivals *all, claimant thing, polyline line)
+{
+    double reach = geo_blocks(all->frame, tag_metres(thing.tags, "width", 0, 100, 0) / 2 + STEP_M);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    for (int kind = SORT_ROAD; kind <= SORT_RAIL; kind++)
+        find(all, box_grown(box_of_parts(&line, 1), (int)reach + 1), kind, thing.standing, found);
+    for (guint i = 0; i < found->len; i++) {
+        const feature *rival = found_at(found, i);
+        for (size_t n = 1; tag_is_set(rival->tags, "bridge") && n + 1 < line.count; n++) {
+            if (point_distance(outline_nearest(rival->parts, 1, line.points[n]), line.points[n]) <= reach)
+                return true;
+        }
+    }
+    return false;
+}
+
 GArray *rivals_cut_lines(rivals *all, claimant thing, const GArray *lines)
 {
     int kind = kind_at_stake(all, thing, SHAPE_LINE);
     if (kind == SORT_NONE)
         return g_array_ref((GArray *)lines);
     GArray *left = polylines_new();
-    for (guint i = 0; i < lines->len; i++)
-        cut_line(all, thing, kind, g_array_index(lines, polyline, i), left);
+    for (guint i = 0; i < lines->len; i++) {
+        polyline line = g_array_index(lines, polyline, i);
+        if (!is_traced(thing) || !is_mapped_bridge(all, thing, line))
+            cut_line(all, thing, kind, line, left);
+    }
     return left;
 }
 
 static GEOSGeometry *shape_of(rivals *all, const feature *area)
 {
     return geometry_mended(all->geos, rings_nested(all->geos, area->parts, area->part_count, true), NULL);
+}
+
+/* A traced outline is a whole row of houses. What the mapped ones leave of it stands, but for the eaves. */
+static GEOSGeometry *unmapped_rest(rivals *all, GEOSGeometry *shape, const GPtrArray *mapped)
+{
+    enum { MITRE_LIMIT = 2 };
+    double whole = geometry_area(all->geos, shape), half = geo_blocks(all->frame, NARROWEST_REST_M / 2.0);
+    for (guint i = 0; shape && i < mapped->len; i++) {
+        GEOSGeometry *other = shape_of(all, found_at(mapped, i));
+        shape = other ? geometry_combined(all->geos, GEOSDifference_r, shape, other) : shape;
+    }
+    bool is_cut = shape && geometry_area(all->geos, shape) < whole;
+    for (int sign = -1; is_cut && shape && sign <= 1; sign += 2) {
+        GEOSGeometry *next = GEOSBufferWithStyle_r(all->geos, shape, sign * half, 1, GEOSBUF_CAP_FLAT,
+                                                   GEOSBUF_JOIN_MITRE, MITRE_LIMIT);
+        geometry_free(all->geos, shape);
+        shape = next;
+    }
+    if (geometry_area(all->geos, shape) > 0)
+        return shape;
+    geometry_free(all->geos, shape);
+    return NULL;
 }
 
 GEOSGeometry *rivals_cut_area(rivals *all, claimant thing, GEOSGeometry *shape)
@@ -323,6 +372,8 @@ GEOSGeometry *rivals_cut_area(rivals *all, claimant thing, GEOSGeometry *shape)
     g_autoptr(GArray) rings = geometry_rings(all->geos, shape);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     find(all, box_of_parts((const void *)rings->data, rings->len), kind, thing.standing, found);
+    if (is_traced(thing))
+        return unmapped_rest(all, shape, found);
     g_autofree double *shared = g_new0(double, found->len + 1);
     double whole = geometry_area(all->geos, shape), covered = 0;
     for (guint i = 0; shape && i < found->len; i++) {

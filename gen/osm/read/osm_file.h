@@ -5,6 +5,8 @@
 
 /* Below any that the settings allow. Overpass answers lie in between, the newest highest. */
 enum { PRIORITY_OF_EXTRACTS = -2000 };
+/* Of the outlines that are traced from a survey, which give way to all that is mapped. */
+enum { PRIORITY_OF_TRACED = -1001 };
 
 typedef struct {
     char *path; /* absolute */

@@ -9,6 +9,7 @@
 #define HIGHEST_SEA_M 1.5F
 #define LOWEST_SEA_SHORE_M (-1.0F)
 #define LEAST_SEA_KM2 1.0F
+#define WIDEST_CANAL_M 150.0F
 #define BED_BELOW_M (-2.5F)
 #define FARTHEST_SHORE_M 1000.0F
 
@@ -21,6 +22,12 @@ static bool patch_is_sea(survey *work, const water_survey *water)
             return true;
     }
     size_t rim = lakes_rim(water, &work->patch, work->values);
+    /* A laser survey is so small that every canal runs off its edge. */
+    const sources *all = work->inputs->all;
+    if (source_is_derived(all,
+                          all->by_role[ROLE_LANDCOVER]->pdata[work->cover.winners[work->patch.cells[0]]]) &&
+        2 * (float)work->patch.count * work->cell_m < WIDEST_CANAL_M * (float)rim)
+        return false;
     return (work->patch.touches_edge || survey_patch_km2(work) >= LEAST_SEA_KM2) &&
            (rim == 0 || quantile(work->values, rim, 0.7) >= LOWEST_SEA_SHORE_M);
 }

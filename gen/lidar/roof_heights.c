@@ -5,8 +5,51 @@
 #include "gen/sources/source_page.h"
 
 #define LEAST_SHARE 0.4
+#define STEEPEST_SLOPE 2.0
 
-/* Each column takes the pixel under it: interpolating would make a ramp of every step between two roofs. */
+typedef struct {
+    source *from;
+    cache_entry *held;
+    column_pos held_at;
+    bool has_failed;
+    error *err;
+} roof_reader;
+
+static float pixel_at(roof_reader *reader, int32_t x, int32_t y)
+{
+    column_pos at = {floor_div(x, PAGE_SIDE), floor_div(y, PAGE_SIDE)};
+    if (!reader->has_failed && (!reader->held || at.x != reader->held_at.x || at.z != reader->held_at.z)) {
+        cache_release(reader->held);
+        reader->held = page_get(reader->from, 0, at.x, at.z, reader->err);
+        reader->held_at = at;
+        reader->has_failed = !reader->held;
+    }
+    if (!reader->held)
+        return NAN;
+    const page *pixels = cache_value(reader->held);
+    int index = (y - at.z * PAGE_SIDE) * PAGE_SIDE + x - at.x * PAGE_SIDE;
+    return pixels->labels[index] >= LABEL_MEASURED ? pixels->values[index] : NAN;
+}
+
+/* Between the pixels of one roof only, or every step from roof to roof would become a ramp. */
+static float roof_at(roof_reader *reader, pixel_point at)
+{
+    float own = pixel_at(reader, (int32_t)floor(at.x), (int32_t)floor(at.y));
+    if (isnan(own))
+        return NAN;
+    double sum = 0, weights = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        double x = floor(at.x - 0.5) + (corner & 1), y = floor(at.y - 0.5) + (corner >> 1);
+        float height = pixel_at(reader, (int32_t)x, (int32_t)y);
+        if (fabsf(height - own) <= STEEPEST_SLOPE * reader->from->grid_m) {
+            double weight = (1 - fabs(x + 0.5 - at.x)) * (1 - fabs(y + 0.5 - at.y));
+            sum += weight * height;
+            weights += weight;
+        }
+    }
+    return (float)(sum / weights);
+}
+
 static bool read_roofs(float *out, size_t *found, source *from, column_box box, const uint8_t *within,
                        error *err)
 {
@@ -18,34 +61,17 @@ static bool read_roofs(float *out, size_t *found, source *from, column_box box, 
         !source_pixel_at(from, (map_point){start.x + width, start.z}, &east) ||
         !source_pixel_at(from, (map_point){start.x, start.z + depth}, &south))
         return true;
-    g_autoptr(cache_entry) held = NULL;
-    column_pos held_at = {0};
+    roof_reader reader = {from, .err = err};
     for (int z = 0, i = 0; z < depth; z++) {
         for (int x = 0; x < width; x++, i++) {
-            out[i] = NAN;
-            if (!within[i])
-                continue;
-            column_pos pixel = {
-                (int32_t)floor(corner.x + (east.x - corner.x) * x / width + (south.x - corner.x) * z / depth),
-                (int32_t)floor(corner.y + (east.y - corner.y) * x / width +
-                               (south.y - corner.y) * z / depth)};
-            column_pos at = {floor_div(pixel.x, PAGE_SIDE), floor_div(pixel.z, PAGE_SIDE)};
-            if (!held || at.x != held_at.x || at.z != held_at.z) {
-                cache_release(held);
-                held = page_get(from, 0, at.x, at.z, err);
-                held_at = at;
-            }
-            if (!held)
-                return false;
-            const page *pixels = cache_value(held);
-            int index = (pixel.z - at.z * PAGE_SIDE) * PAGE_SIDE + pixel.x - at.x * PAGE_SIDE;
-            if (pixels->labels[index] >= LABEL_MEASURED) {
-                out[i] = pixels->values[index];
-                ++*found;
-            }
+            pixel_point at = {corner.x + (east.x - corner.x) * x / width + (south.x - corner.x) * z / depth,
+                              corner.y + (east.y - corner.y) * x / width + (south.y - corner.y) * z / depth};
+            out[i] = within[i] ? roof_at(&reader, at) : NAN;
+            *found += !isnan(out[i]);
         }
     }
-    return true;
+    cache_release(reader.held);
+    return !reader.has_failed;
 }
 
 bool roof_heights(float **out, sources *all, column_box box, const uint8_t *within, error *err)

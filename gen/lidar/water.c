@@ -100,7 +100,7 @@ static void settle_level(void *context, const field_patch *patch)
     }
     g_array_set_size(work->heights, 0);
     for (const uint32_t *i = patch->cells; i < patch->cells + patch->count; i++) {
-        if (view->cells[*i].waters)
+        if (view->cells[*i].waters && !view->borrowed[*i])
             g_array_append_val(work->heights, view->ground[*i]);
     }
     bool has_returns = work->heights->len > 0;

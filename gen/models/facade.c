@@ -1,10 +1,15 @@
 /* The nearest block for each voxel alone would turn a photograph's noise into confetti. So the model first
- * gets a short list of blocks, the commonest colours first, and then each voxel leans to its neighbours. */
+ * gets a short list of blocks, the commonest colours first, and then each voxel leans to its neighbours.
+ * Photographed walls, their windows and the rest each get a list of their own. */
 #include "gen/models/facade.h"
 
 #include <stdlib.h>
 
-enum { MAX_BLOCKS = 256, SMOOTHING_PASSES = 3 };
+#include "gen/field/field.h"
+
+enum { MAX_BLOCKS = 256, SMOOTHING_PASSES = 3, FEW_BLOCKS = 3, VOXELS_FOR_ANOTHER_BLOCK = 25000 };
+
+typedef enum { GROUP_PAINTED, GROUP_WALL, GROUP_WINDOW, GROUP_ROOF, GROUP_COUNT, GROUP_DECIDED } voxel_group;
 
 /* Distances in Oklab. */
 static const float hue_weight = 2;
@@ -20,7 +25,7 @@ typedef struct {
     uint8_t block;
 } bin;
 
-/* The voxels beside one that are glass if it is. */
+/* The voxels beside one that are of its group, and glass if it is. */
 typedef struct {
     uint32_t indices[FACE_COUNT];
     uint8_t count;
@@ -34,7 +39,19 @@ typedef struct {
     uint8_t *choices;
     uint8_t listed[MAX_BLOCKS];
     size_t listed_count;
+    voxel_group group; /* the one being worked on */
+    uint32_t *members;
+    size_t member_count;
 } facade;
+
+static voxel_group group_of(const surface_voxel *voxel)
+{
+    if (voxel->block != BLOCK_AIR)
+        return GROUP_DECIDED;
+    if (voxel->is_pictured_window)
+        return GROUP_WINDOW;
+    return !voxel->photographic || voxel->glass ? GROUP_PAINTED : voxel->is_upright ? GROUP_WALL : GROUP_ROOF;
+}
 
 static float colour_gap(oklab colour, oklab other)
 {
@@ -63,6 +80,9 @@ static oklab seen_colour(const surface_voxel *voxel)
     const float boost = 2, fades_at_chroma = 0.04F;
     oklab colour = oklab_from_rgb(voxel->colour);
     float gain = 1 + (voxel->photographic ? boost * expf(-hypotf(colour.a, colour.b) / fades_at_chroma) : 0);
+    /* Frames and bars make a window paler than its glass. */
+    if (voxel->is_pictured_window)
+        return (oklab){colour.l * 0.85F, colour.a * gain * 1.7F, colour.b * gain * 1.7F};
     return (oklab){colour.l, colour.a * gain, colour.b * gain};
 }
 
@@ -70,11 +90,14 @@ static void link_neighbours(facade *work)
 {
     for (size_t i = 0; i < surface_count(work->found); i++) {
         const surface_voxel *voxel = surface_at(work->found, i);
+        if (!voxel->photographic)
+            continue;
         /* Each pair is found once, from its lower end. */
         for (face side = FACE_UP; side < FACE_COUNT; side += 2) {
             block_pos at = block_beside((block_pos){voxel->x, voxel->y, voxel->z}, side);
             ptrdiff_t other = surface_find(work->found, at.x, at.y, at.z);
-            if (other < 0 || surface_at(work->found, (size_t)other)->glass != voxel->glass)
+            if (other < 0 || surface_at(work->found, (size_t)other)->glass != voxel->glass ||
+                group_of(surface_at(work->found, (size_t)other)) != group_of(voxel))
                 continue;
             neighbourhood *own = &work->around[i], *theirs = &work->around[other];
             own->indices[own->count++] = (uint32_t)other;
@@ -97,10 +120,35 @@ static void even_out(facade *work, size_t index)
 static void smooth(facade *work, void (*step)(facade *work, size_t index))
 {
     for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
-        for (size_t i = 0; i < surface_count(work->found); i++) {
-            if (surface_at(work->found, i)->photographic)
-                step(work, i);
+        for (size_t i = 0; i < work->member_count; i++) {
+            if (surface_at(work->found, work->members[i])->photographic)
+                step(work, work->members[i]);
         }
+    }
+}
+
+/* Shade, stains and trim differ a little from the usual colour, and another material much. So small
+ * differences shrink, and the blocks come out related. */
+static void draw_together(facade *work)
+{
+    const float least_kept = 0.35F, other_lightness = 0.45F, other_hue = 0.1F;
+    size_t count = work->member_count;
+    g_autofree float *values = g_new(float, 3 * count);
+    for (size_t i = 0; i < count; i++) {
+        oklab colour = work->colours[work->members[i]];
+        values[i] = colour.l;
+        values[count + i] = colour.a;
+        values[2 * count + i] = colour.b;
+    }
+    /* What a photograph shows of a wall is more often darkened than lightened. */
+    oklab usual = {quantile(values, count, 0.65), quantile(values + count, count, 0.5),
+                   quantile(values + 2 * count, count, 0.5)};
+    for (size_t i = 0; i < count; i++) {
+        oklab *colour = &work->colours[work->members[i]];
+        float l = colour->l - usual.l, a = colour->a - usual.a, b = colour->b - usual.b;
+        float apart = l * l / (other_lightness * other_lightness) + (a * a + b * b) / (other_hue * other_hue);
+        float kept = least_kept + (1 - least_kept) * MIN(apart, 1);
+        *colour = (oklab){usual.l + l * kept, usual.a + a * kept, usual.b + b * kept};
     }
 }
 
@@ -125,12 +173,12 @@ static int nearest(const facade *work, oklab colour, bool glass)
 
 static void choose_nearest(facade *work)
 {
-    for (size_t i = 0; i < surface_count(work->found); i++) {
-        const surface_voxel *voxel = surface_at(work->found, i), *last = surface_at(work->found, i - (i > 0));
-        bool same =
-            i > 0 && voxel->glass == last->glass && colour_gap(work->colours[i], work->colours[i - 1]) == 0;
-        work->choices[i] =
-            same ? work->choices[i - 1] : (uint8_t)nearest(work, work->colours[i], voxel->glass);
+    for (size_t k = 0; k < work->member_count; k++) {
+        size_t i = work->members[k], last = work->members[k - (k > 0)];
+        bool glass = surface_at(work->found, i)->glass;
+        bool same = k > 0 && glass == surface_at(work->found, last)->glass &&
+                    colour_gap(work->colours[i], work->colours[last]) == 0;
+        work->choices[i] = same ? work->choices[last] : (uint8_t)nearest(work, work->colours[i], glass);
     }
 }
 
@@ -144,8 +192,12 @@ static int compare_bins(const void *a, const void *b)
 static void shorten_list(facade *work)
 {
     bin bins[MAX_BLOCKS] = {0};
-    size_t total = surface_count(work->found);
-    for (size_t i = 0; i < total; i++) {
+    size_t total = work->member_count;
+    size_t most = work->group == GROUP_PAINTED
+                      ? MAX_BLOCKS
+                      : (work->group == GROUP_WINDOW ? 1 : FEW_BLOCKS) + total / VOXELS_FOR_ANOTHER_BLOCK;
+    for (size_t k = 0; k < total; k++) {
+        size_t i = work->members[k];
         bin *into = &bins[work->choices[i]];
         into->mean = mean_with(into->mean, work->colours[i], ++into->count);
         into->painted += !surface_at(work->found, i)->photographic;
@@ -153,7 +205,8 @@ static void shorten_list(facade *work)
     }
     qsort(bins, MAX_BLOCKS, sizeof *bins, compare_bins);
     work->listed_count = 0;
-    for (const bin *next = bins; next < bins + MAX_BLOCKS && next->count > 0; next++) {
+    for (const bin *next = bins; next < bins + MAX_BLOCKS && next->count > 0 && work->listed_count < most;
+         next++) {
         bool rare = (float)next->count < (float)total * rare_share && next->painted * 2 < next->count;
         int rival = nearest(work, next->mean, building_blocks[next->block].glass);
         if (rival < 0 || distance(work, next->mean, (size_t)rival) - distance(work, next->mean, next->block) >
@@ -201,7 +254,9 @@ static voxels *gather_runs(const facade *work)
     voxel_run *runs = g_new(voxel_run, count);
     for (size_t i = 0; i < count; i++) {
         const surface_voxel *voxel = surface_at(work->found, i);
-        runs[i] = (voxel_run){voxel->x, voxel->y, voxel->z, 1, building_blocks[work->choices[i]].block};
+        runs[i] =
+            (voxel_run){voxel->x, voxel->y, voxel->z, 1,
+                        voxel->block != BLOCK_AIR ? voxel->block : building_blocks[work->choices[i]].block};
     }
     qsort(runs, count, sizeof *runs, compare_runs);
     voxel_run *last = runs;
@@ -216,30 +271,44 @@ static voxels *gather_runs(const facade *work)
     return shape;
 }
 
+static void choose_for_group(facade *work)
+{
+    work->member_count = 0;
+    for (size_t i = 0; i < surface_count(work->found); i++) {
+        if (group_of(surface_at(work->found, i)) == work->group)
+            work->members[work->member_count++] = (uint32_t)i;
+    }
+    if (work->member_count == 0)
+        return;
+    for (work->listed_count = 0; work->listed_count < building_block_count; work->listed_count++)
+        work->listed[work->listed_count] = (uint8_t)work->listed_count;
+    smooth(work, even_out);
+    if (work->group != GROUP_PAINTED)
+        draw_together(work);
+    choose_nearest(work);
+    shorten_list(work);
+    choose_nearest(work);
+    smooth(work, lean);
+}
+
 voxels *facade_blocks(const surface *found)
 {
     size_t count = surface_count(found);
     g_autofree oklab *colours = g_new(oklab, count);
     g_autofree uint8_t *choices = g_new0(uint8_t, count);
     g_autofree neighbourhood *around = g_new0(neighbourhood, count);
-    facade work = {.found = found,
-                   .colours = colours,
-                   .around = around,
-                   .choices = choices,
-                   .listed_count = building_block_count};
+    g_autofree uint32_t *members = g_new(uint32_t, count);
+    facade work = {
+        .found = found, .colours = colours, .around = around, .choices = choices, .members = members};
     g_assert(building_block_count <= MAX_BLOCKS);
-    for (size_t i = 0; i < building_block_count; i++) {
+    for (size_t i = 0; i < building_block_count; i++)
         work.block_colours[i] = oklab_from_rgb(block_side_colour(building_blocks[i].block));
-        work.listed[i] = (uint8_t)i;
-    }
+
     for (size_t i = 0; i < count; i++)
         colours[i] = seen_colour(surface_at(found, i));
 
     link_neighbours(&work);
-    smooth(&work, even_out);
-    choose_nearest(&work);
-    shorten_list(&work);
-    choose_nearest(&work);
-    smooth(&work, lean);
+    for (work.group = 0; work.group < GROUP_COUNT; work.group++)
+        choose_for_group(&work);
     return gather_runs(&work);
 }

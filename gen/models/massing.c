@@ -127,12 +127,9 @@ static tally measure(massing *body, const mesh *shape, const transform *to_grid,
             sums.has_windows |= material_is_glass(look);
             count_colour(&sums, colours, look->colour);
         }
-        vec3 at[3];
-        for (int c = 0; c < 3; c++) {
-            at[c] = transform_point(to_grid, facet->corners[c].at);
+        vec3 at[3], normal = facet_on_grid(facet, to_grid, at);
+        for (int c = 0; c < 3; c++)
             sums.peak = at[c].y > sums.peak.y ? at[c] : sums.peak;
-        }
-        vec3 normal = vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0]));
         double side = (fabs(normal.x) + fabs(normal.z)) / 2, area = vec3_length(normal) / 2;
         bool is_upright = fabs(normal.y) <= 2 * area * upright_slope;
         sums.sides += side;
@@ -218,8 +215,8 @@ static bool looks_like_a_building(const massing *body, const tally *sums, size_t
     return !sums->has_pictures && sums->colour_count <= 2 && (double)count * block_m * block_m >= 20 &&
            (sums->peak.y - 0.5 - body->base) * block_m >= 2.5 && 5 * standing >= 4 * count &&
            2 * sums->upright_sides >= sums->sides &&
-           sums->upright_sides * block_m <
-               2 * (double)count * (sums->peak.y - body->base) * block_m * block_m / 3;
+           /* A garden wall has more side than a house of its volume. */
+           3 * sums->upright_sides < 4 * (double)count * (sums->peak.y - body->base) * block_m;
 }
 
 massing *massing_of(const mesh *shape, const object_facts *facts, const transform *to_grid, double block_m,

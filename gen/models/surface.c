@@ -16,7 +16,7 @@ static const float picture_advantage = 2;
 
 typedef struct {
     surface_voxel best;
-    float best_score;
+    float best_score, largest_piece;
     uint32_t material; /* the one being summed; triangles come one material after another */
     float weight;
     texel sum;
@@ -34,6 +34,9 @@ struct surface {
     finish *finishes;
     uint32_t material;
     const texture *image; /* of that material */
+    uint32_t facet;
+    bool is_upright;
+    block_state leaves;
 };
 
 typedef struct {
@@ -49,6 +52,26 @@ typedef struct {
 bool material_is_glass(const material *look)
 {
     return look->role == MESH_WINDOW || look->opacity < glass_opacity;
+}
+
+void surface_voxel_glaze(surface_voxel *voxel, const material *look)
+{
+    voxel->glass = true;
+    voxel->colour = look->colour;
+    voxel->photographic = false;
+    voxel->block = look->unstated || look->image ? BLOCK_GLASS : BLOCK_AIR;
+}
+
+vec3 facet_on_grid(const triangle *facet, const transform *to_grid, vec3 corners[3])
+{
+    for (int c = 0; c < 3; c++)
+        corners[c] = transform_point(to_grid, facet->corners[c].at);
+    return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+}
+
+static bool is_green(rgb colour)
+{
+    return colour.g > colour.r && colour.g > colour.b + 10;
 }
 
 static cell *cell_at(const surface *found, size_t index)
@@ -98,6 +121,9 @@ static void settle(const surface *found, cell *voxel)
         voxel->best.glass =
             kind->look.opacity * (kind->cut_out ? 1 : sum.alpha / voxel->weight) < glass_opacity;
         voxel->best.photographic = kind->photographic;
+        voxel->best.block = kind->cut_out && is_green(voxel->best.colour) ? found->leaves : BLOCK_AIR;
+        if (kind->look.role == MESH_WINDOW)
+            surface_voxel_glaze(&voxel->best, &kind->look);
     }
     voxel->weight = 0;
     voxel->sum = (texel){0};
@@ -162,6 +188,11 @@ static void cover_voxel(surface *found, const piece *part, const int at[3])
         settle(found, voxel);
     voxel->material = found->material;
     voxel->weight += weight;
+    if (weight > voxel->largest_piece) {
+        voxel->largest_piece = weight;
+        voxel->best.facet = found->facet;
+        voxel->best.is_upright = found->is_upright;
+    }
     add_texel(&voxel->sum, sum, 1);
 }
 
@@ -226,14 +257,20 @@ static vec3 grid_position(const transform *to_grid, const vertex *corner)
     return (vec3){rint(at.x * steps) / steps, rint(at.y * steps) / steps, rint(at.z * steps) / steps};
 }
 
-static void walk_triangle(surface *found, const triangle *facet, const transform *to_grid)
+static void walk_triangle(surface *found, const mesh *shape, uint32_t number, const transform *to_grid)
 {
+    const triangle *facet = &g_array_index(shape->triangles, triangle, number);
     piece whole;
     whole.count = 3;
     for (int c = 0; c < 3; c++) {
         vec3 at = grid_position(to_grid, &facet->corners[c]);
         whole.corners[c] = (point){{at.x, at.y, at.z}, facet->corners[c].u, facet->corners[c].v};
     }
+    vec3 first = position(whole.corners);
+    vec3 normal = vec3_cross(vec3_sub(position(whole.corners + 1), first),
+                             vec3_sub(position(whole.corners + 2), first));
+    found->facet = number;
+    found->is_upright = fabs(normal.y) < 0.3 * vec3_length(normal);
     slice(found, &whole, 0, (int[3]){0});
 }
 
@@ -270,10 +307,11 @@ static void walk_by_material(surface *found, const mesh *shape, const transform 
         *head = i;
     }
     for (uint32_t number = 0; number < shape->materials->len; number++) {
-        if (first[number])
-            use_material(found, shape, number, textures);
+        if (!first[number] || g_array_index(shape->materials, material, number).role == MESH_CLOSURE)
+            continue;
+        use_material(found, shape, number, textures);
         for (uint32_t i = first[number]; i && found->cells->len <= LIMIT_MODEL_VOXELS; i = next[i - 1])
-            walk_triangle(found, &g_array_index(shape->triangles, triangle, i - 1), to_grid);
+            walk_triangle(found, shape, i - 1, to_grid);
     }
 }
 
@@ -282,6 +320,7 @@ surface *surface_walk(const mesh *shape, const transform *to_grid, texture_store
     g_autoptr(surface) found = g_new0(surface, 1);
     found->cells = g_array_new(false, false, sizeof(cell));
     found->finishes = g_new0(finish, shape->materials->len);
+    found->leaves = block_with(BLOCK_OAK_LEAVES, "persistent", "true");
     resize_slots(found, FIRST_SLOTS);
     walk_by_material(found, shape, to_grid, textures);
     if (found->cells->len > LIMIT_MODEL_VOXELS) {
@@ -311,6 +350,17 @@ size_t surface_count(const surface *found)
 const surface_voxel *surface_at(const surface *found, size_t index)
 {
     return &cell_at(found, index)->best;
+}
+
+surface_voxel *surface_edit(surface *found, size_t index)
+{
+    return &cell_at(found, index)->best;
+}
+
+surface_voxel *surface_voxel_at(surface *found, int x, int y, int z)
+{
+    ptrdiff_t index = surface_find(found, x, y, z);
+    return index < 0 ? NULL : surface_edit(found, (size_t)index);
 }
 
 ptrdiff_t surface_find(const surface *found, int x, int y, int z)

@@ -1,6 +1,7 @@
 /* Voxelizing by walking each triangle: every voxel that a triangle touches is kept, so a closed mesh is
  * closed to a flood fill even through edges and corners, and the cost follows the area. */
 #pragma once
+#include "core/block.h"
 #include "gen/models/mesh.h"
 #include "gen/models/texture_store.h"
 
@@ -9,11 +10,19 @@ typedef struct {
     rgb colour; /* the mean over the voxel of the material that covers most of it */
     bool glass;
     bool photographic; /* the colour comes from an image */
+    bool is_pictured_window;
+    bool is_upright;   /* that triangle is a wall rather than a roof */
+    uint32_t facet;    /* the triangle that has the most area in it */
+    block_state block; /* air while it is left to its colour */
 } surface_voxel;
 
 typedef struct surface surface;
 
 bool material_is_glass(const material *look);
+/* Makes it glass of that material. */
+void surface_voxel_glaze(surface_voxel *voxel, const material *look);
+/* Gives the corners on the grid, and returns the normal, which is twice as long as the area. */
+vec3 facet_on_grid(const triangle *facet, const transform *to_grid, vec3 corners[3]);
 
 /* About how many voxels the walk would visit. */
 double surface_cost(const mesh *shape, const transform *to_grid);
@@ -25,6 +34,9 @@ void surface_free(surface *found);
 
 size_t surface_count(const surface *found);
 const surface_voxel *surface_at(const surface *found, size_t index);
+surface_voxel *surface_edit(surface *found, size_t index);
+/* NULL where there is none. */
+surface_voxel *surface_voxel_at(surface *found, int x, int y, int z);
 /* The voxel's index, or -1. */
 ptrdiff_t surface_find(const surface *found, int x, int y, int z);
 

@@ -56,13 +56,19 @@ static bool load_model(void *context, int64_t id G_GNUC_UNUSED, char **name, buf
     return true;
 }
 
+static double plain(double east G_GNUC_UNUSED, double north G_GNUC_UNUSED, int band G_GNUC_UNUSED)
+{
+    return 20;
+}
+
 /* `map` may be NULL. */
 static scene *scene_new(const town_map *map)
 {
     scene *world = g_new0(scene, 1);
-    g_autoptr(town_map) empty = town_new();
     world->view = skyline_new();
-    landscape_add_town(&world->view.land, map ? map : empty);
+    landscape_add(&world->view.land, ROLE_ELEVATION, (formula_raster){plain, 10, .reach_m = 200});
+    if (map)
+        landscape_add_town(&world->view.land, map);
     return world;
 }
 

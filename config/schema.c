@@ -194,6 +194,8 @@ static const setting_row download_rows[] = {
      "The list of OpenStreetMap extracts, in Geofabrik's form; empty for none.", .max = 4096},
     {"extract_mb", SETTING_INT, DOWNLOAD(extract_mb), "2560",
      "Megabytes of the largest extract to download.", .min = 1, .max = 1048576},
+    {"models_url", SETTING_TEXT, DOWNLOAD(models_url), "https://3dmr.eu/api",
+     "The 3D Model Repository, for landmarks that OpenStreetMap links to it; empty for none.", .max = 1024},
     {"geocoder_url", SETTING_TEXT, DOWNLOAD(geocoder_url), "https://photon.komoot.io/api",
      "The Photon service that finds places by name.", .max = 1024},
     {"goto_geocoder", SETTING_SWITCH, DOWNLOAD(goto_geocoder), "no",

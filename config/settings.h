@@ -130,7 +130,7 @@ typedef struct {
     int cache_mb, hourly_mb;
     int timeout; /* seconds */
     bool osm;
-    char *overpass_url, *extracts_url, *geocoder_url;
+    char *overpass_url, *extracts_url, *geocoder_url, *models_url;
     int extract_mb;
     bool goto_geocoder;
 } download_settings;

@@ -4,6 +4,7 @@
 #include "gen/buildings/outlines.h"
 #include "gen/city/style_tables.h"
 #include "gen/osm/downloads/stock.h"
+#include "gen/osm/links.h"
 #include "gen/osm/report.h"
 #include "gen/sources/fingerprints.h"
 #include "gen/sources/remote.h"
@@ -131,6 +132,8 @@ GStrv generator_credits(const generator *gen)
         add_credit(credits, gen->config->sources[i].credit);
     if (gen->net && gen->config->download.osm)
         add_credit(credits, OSM_CREDIT);
+    if (gen->net && *gen->config->download.models_url && osm_summary_of(gen->mapped)->totals.model_links > 0)
+        add_credit(credits, MODEL_REPOSITORY_CREDIT);
     for (guint i = 0; gen->net && i < gen->all->services->len; i++) {
         const service *from = gen->all->services->pdata[i];
         add_credit(credits, from->is_used ? from->row.credit : NULL);

@@ -19,6 +19,7 @@ static const struct {
     {BODY_WEBP, 8, 7, "WEBPVP8"},
     {BODY_JPEG, 0, 2, "\xff\xd8"},
     {BODY_PBF, 6, 9, "OSMHeader"},
+    {BODY_GLB, 0, 4, "glTF"},
 };
 
 char *body_in_words(const char *head, size_t size)

@@ -15,6 +15,7 @@ enum {
     BODY_JPEG = 1 << 3,
     BODY_JSON = 1 << 4,
     BODY_PBF = 1 << 5,
+    BODY_GLB = 1 << 6,
     BODY_RASTER = BODY_TIFF | BODY_PNG | BODY_WEBP | BODY_JPEG,
 };
 

@@ -107,9 +107,14 @@ static bool set_tags(loading *load, const char *keys, const char *value)
 
 static bool take_number(loading *load, const column *from, const char *text, error *err)
 {
+    g_autofree char *written_out = text_matches("^\\d(\\.\\d+)?e[+-]?\\d\\d?$", text)
+                                       ? g_strdup_printf("%.3f", g_ascii_strtod(text, NULL))
+                                       : NULL;
+    const char *number = written_out ? written_out : text;
     bool is_length = from->use == AS_LENGTH,
-         is_bare = !isnan(tag_number(TAGS({"a", text}), "a", -1e9, 1e9, NAN));
-    g_autofree char *whole = is_length && is_bare ? g_strconcat(text, " ", from->unit, NULL) : g_strdup(text);
+         is_bare = !isnan(tag_number(TAGS({"a", number}), "a", -1e9, 1e9, NAN));
+    g_autofree char *whole =
+        is_length && is_bare ? g_strconcat(number, " ", from->unit, NULL) : g_strdup(number);
     double least = g_str_has_prefix(from->keys, "min_") ? 0 : 0.1;
     double value = is_length ? tag_metres(TAGS({"a", whole}), "a", least, TALLEST_M, NAN)
                              : tag_number(TAGS({"a", whole}), "a", least, 250, NAN);
@@ -284,9 +289,10 @@ static bool take_line(loading *load, const sheet_row *row, bool *is_used, error 
         return take_row(load, row, err);
     g_autofree char *joined = g_strjoinv(",", row->cells);
     g_autofree char *line = g_utf8_make_valid(joined, -1);
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^(\\S*?[a-z]+[/ ]?-?\\d+)[\\s,:]+(.*?)[\\s,]*$", line, G_REGEX_CASELESS, 0);
-    if (g_strv_length(parts) >= 3 && osm_id_parse(parts[1], &(osm_id){0})) {
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^((?:(?:node|way|relation) )?[^\\s,]+?):?[\\s,]+(.*?)[\\s,]*$", line, G_REGEX_CASELESS, 0);
+    if (g_strv_length(parts) >= 3 && (text_matches("[\\s,][\\w:]+=", line) ||
+                                      (!g_ascii_isdigit(*line) && osm_id_parse(parts[1], &(osm_id){0})))) {
         *is_used = true;
         return start_row(load, parts[1], row->line, err) &&
                (take_pairs(load, parts[2], err) ||
@@ -295,6 +301,11 @@ static bool take_line(loading *load, const sheet_row *row, bool *is_used, error 
     bool ok = take_headings(load, row, err);
     *is_used |= load->columns->len > 0;
     return ok;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const tag *)a)->key, ((const tag *)b)->key);
 }
 
 static bool take_rows(corrections *set, const GArray *rows, error *err)
@@ -311,9 +322,11 @@ static bool take_rows(corrections *set, const GArray *rows, error *err)
     for (guint i = 0; i < set->all->len; i++) {
         const correction *each = set->all->pdata[i];
         uint64_t own = hash_mix(osm_key(each->id), each->is_absent);
-        for (const tag *pair = (const void *)each->tags->data;
-             pair && pair < (const tag *)(const void *)each->tags->data + each->tags->len; pair++)
-            own = hash_text(hash_text(own, pair->key), pair->value);
+        /* So that moving a column remakes nothing. */
+        g_array_sort(each->tags, compare_keys);
+        for (guint n = 0; n < each->tags->len; n++)
+            own = hash_text(hash_text(own, g_array_index(each->tags, tag, n).key),
+                            g_array_index(each->tags, tag, n).value);
         set->stamp += own;
     }
     return is_used || error_set(err, CORRECTIONS_FILE

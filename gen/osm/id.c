@@ -9,8 +9,8 @@ char *osm_id_text(osm_id id)
 bool osm_id_parse(const char *text, osm_id *out)
 {
     g_auto(GStrv) parts = g_regex_split_simple(
-        "^(?:\\S*/)?(node|way|rel(?:ation)?|layer|[nwr]|)[/: ]*(-?\\d{1,15})(?:[.,]0+|[/#?]\\S*)?$", text,
-        G_REGEX_RAW | G_REGEX_CASELESS, 0);
+        "^(?:\\S*/(?=[nwr]))?(node|way|rel(?:ation)?|layer|[nwr]|)[/: ]*(-?\\d{1,15})(?:[.,]0+|[/#?]\\S*)?$",
+        text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
     if (g_strv_length(parts) < 3)
         return false;
     char letter = g_ascii_tolower(*parts[1]);

@@ -9,6 +9,7 @@
 #include "gen/osm/cells.h"
 #include "gen/osm/index_state.h"
 #include "gen/osm/indexing/build.h"
+#include "gen/osm/links.h"
 #include "gen/osm/read/extent.h"
 
 static void load_rows(database *db, const char *sql, GArray *rows)
@@ -121,7 +122,8 @@ bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err)
 
 static bool add_traced(GArray *files, const settings *config, const char *folder, error *err)
 {
-    static const source_setting layer = {ROLE_VECTOR, "outlines", .tags = "*", .priority = PRIORITY_OF_TRACED};
+    static const source_setting layer = {ROLE_VECTOR, "outlines", .tags = "*",
+                                         .priority = PRIORITY_OF_TRACED};
     g_autoptr(lidar_products) surveyed = lidar_open(config, folder, err);
     if (surveyed && surveyed->outlines) {
         osm_file file = {g_strdup(surveyed->outlines), layer.priority, WHOLE_EARTH, .layer = &layer};
@@ -172,6 +174,19 @@ bool osm_is_empty(const osm_index *index)
 const osm_summary *osm_summary_of(const osm_index *index)
 {
     return &index->current->summary;
+}
+
+GArray *osm_model_links(osm_index *index, error *err)
+{
+    osm_edition *edition = index->current;
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(model_link));
+    if (edition->summary.totals.model_links == 0)
+        return g_steal_pointer(&links);
+    pthread_mutex_lock(&edition->search_lock);
+    load_rows(edition->search_db, "SELECT link FROM model_links", links);
+    bool ok = database_check(edition->search_db, err);
+    pthread_mutex_unlock(&edition->search_lock);
+    return ok ? g_steal_pointer(&links) : NULL;
 }
 
 bool osm_covers(const osm_index *index, column_pos at)

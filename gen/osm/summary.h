@@ -32,7 +32,7 @@ enum { THEME_COUNT = 8 };
 
 typedef struct {
     uint64_t features[THEME_COUNT]; /* by the number of the theme's bit */
-    uint64_t names;
+    uint64_t names, model_links;
     uint64_t flaws[FLAW_COUNT];
     osm_id first_flawed[FLAW_COUNT];
     double tallest_m;  /* of the buildings, as tagged */

@@ -10,6 +10,7 @@
 #include "server/cli/area_request.h"
 #include "server/cli/job_run.h"
 #include "server/cli/output.h"
+#include "server/world/landmarks.h"
 #include "server/world/remake.h"
 
 enum { MEGABYTE = 1000000, POLL_US = G_USEC_PER_SEC / 20 };
@@ -85,7 +86,10 @@ static bool report_progress(void *link, uint64_t done, uint64_t total)
 
 static bool fetch_rasters(const fetch_work *work, error *err)
 {
-    return supply_fetch(work->gen, work->boxes, work->refresh, report_progress, work->link, err);
+    if (!supply_fetch(work->gen, work->boxes, work->refresh, report_progress, work->link, err))
+        return false;
+    landmarks_fetch(work->place, area_bounds(work->area), work->link);
+    return true;
 }
 
 static bool remake(const fetch_work *work, error *err)

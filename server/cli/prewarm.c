@@ -1,4 +1,5 @@
 #include "server/world/prewarm.h"
+#include "server/world/landmarks.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,6 +40,8 @@ static json_object *warm(world *place, chunk_area *area, json_object *request, j
 static json_object *run_prewarm(world *place, json_object *request, job_link *link, error *err)
 {
     chunk_area *area = area_of_request(place, request, err);
+    if (area)
+        landmarks_fetch(place, area_bounds(area), link);
     if (!area || !json_object_get_boolean(json_object_object_get(request, "prepare")))
         return area ? warm(place, area, request, link, err) : NULL;
     json_object *result = shards_prepare(place, area, err) ? result_of((prewarm_progress){0}) : NULL;

@@ -6,9 +6,11 @@
 #include "server/cli/arguments.h"
 #include "server/cli/fetch.h"
 #include "server/cli/import_job.h"
+#include "server/cli/models_job.h"
 #include "server/cli/output.h"
 #include "server/life/life.h"
 #include "server/map/map.h"
+#include "server/world/landmarks.h"
 #include "server/world/prewarm_queue.h"
 
 /* Each connection is an open file, and the usual soft limit is 1,024. */
@@ -41,7 +43,7 @@ static void print_addresses(const server *srv, const live_map *map)
 
 static bool serve(world *place, const server_options *options, map_address map_at, error *err)
 {
-    static const job_kind *const job_kinds[] = {&prewarm_job, &import_job, &fetch_job, NULL};
+    static const job_kind *const job_kinds[] = {&prewarm_job, &import_job, &models_job, &fetch_job, NULL};
     server *srv = server_open(place, options, err);
     if (!srv)
         return false;
@@ -53,6 +55,7 @@ static bool serve(world *place, const server_options *options, map_address map_a
     /* What has been started is ended by the loop. */
     if (!has_started)
         server_stop(srv);
+    landmark_watch *landmarks = has_started ? landmarks_watch(place) : NULL;
     error failure;
     bool has_run = server_run(srv, has_started ? err : &failure);
     /* A job may be waiting for a download, and the last save is waiting for the job. */
@@ -61,6 +64,7 @@ static bool serve(world *place, const server_options *options, map_address map_a
         downloads_interrupt(net);
     prewarm_queue_halt(prewarm_queue_of(place));
     job_server_stop(jobs);
+    landmarks_unwatch(landmarks);
     server_free(srv);
     return has_started && has_run;
 }

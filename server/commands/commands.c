@@ -117,6 +117,7 @@ commands *commands_start(server *srv, error *err)
     add_play_commands(all);
     add_moderation_commands(all);
     add_prewarm_commands(all);
+    add_model_commands(all);
     add_upkeep_commands(all);
     return console_start(all, err) ? all : NULL;
 }

@@ -11,4 +11,5 @@ void add_where_commands(commands *all);
 void add_play_commands(commands *all);
 void add_moderation_commands(commands *all);
 void add_prewarm_commands(commands *all);
+void add_model_commands(commands *all);
 void add_upkeep_commands(commands *all);

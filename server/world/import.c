@@ -1,6 +1,7 @@
 #include "server/world/import.h"
 
 #include "server/world/import_survey.h"
+#include "server/world/tuning.h"
 
 enum { AREAS_TOLD_APART = 64 };
 
@@ -59,6 +60,7 @@ GPtrArray *import_files(world *place, const import_order *order, model_turnover 
         error_prefix(err, "storing the models");
         return NULL;
     }
+    tunings_reapply(place);
     announce(place, turnover->boxes);
     return g_steal_pointer(&batches);
 }

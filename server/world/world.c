@@ -7,6 +7,7 @@
 #include "server/world/keys.h"
 #include "server/world/lock.h"
 #include "server/world/store_models.h"
+#include "server/world/store_tunings.h"
 
 /* Shares of the setting memory_mb. */
 enum { GENERATOR_PERCENT = 55, CHUNKS_PERCENT = 10 };
@@ -70,11 +71,13 @@ static bool open_store(world *place, bool create, error *err)
             err, "%s is missing; restore it from a backup, or make a new world with `terrablock init`", path);
     place->db = place->access == WORLD_SHARD ? store_open_still(path, err) : store_open(path, create, err);
     return place->db && (place->access != WORLD_SHARD || check_prepared(place, err)) &&
-           (place->access == WORLD_WRITE || store_execute(place->db, "PRAGMA query_only = ON", err)) &&
            (geometry_check(place->db, &place->config->world, err) ||
             error_prefix(err, "%s", settings_path)) &&
-           store_models_open(place->db, err) && (place->edits = edit_log_open(place->db, err)) &&
-           (place->protected = protections_open(place->db, err));
+           store_models_open(place->db, err) && store_tunings_open(place->db, err) &&
+           (place->edits = edit_log_open(place->db, err)) &&
+           (place->protected = protections_open(place->db, err)) &&
+           /* Last, since an older store may lack tables. */
+           (place->access == WORLD_WRITE || store_execute(place->db, "PRAGMA query_only = ON", err));
 }
 
 static bool open_save(world *place, error *err)

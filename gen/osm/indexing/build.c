@@ -16,7 +16,7 @@
 #include "gen/vector/vector.h"
 
 enum {
-    INDEX_FORMAT = 7,     /* goes up with any change to what is stored */
+    INDEX_FORMAT = 8,     /* goes up with any change to what is stored */
     BEYOND_BORDER = 4096, /* blocks: more than any plan looks beyond its tile */
     SIDE_POINTS = 8,      /* parallels bend on the map */
     RING_POINTS = 4 * SIDE_POINTS,
@@ -150,7 +150,8 @@ static bool read_file(building *work, const osm_file *file, bool may_be_placeles
 static bool fill_index(building *work, const GArray *files, uint64_t key, error *err)
 {
     database_execute(work->index, "CREATE TABLE summary (key INTEGER, totals BLOB);"
-                                  "CREATE TABLE files (summary BLOB); CREATE TABLE covers (cover BLOB)");
+                                  "CREATE TABLE files (summary BLOB); CREATE TABLE covers (cover BLOB);"
+                                  "CREATE TABLE model_links (link BLOB)");
     for (guint i = 0; i < files->len; i++) {
         const osm_file *file = &g_array_index(files, osm_file, i);
         /* Of a folder of tiles, some may lie at sea. */

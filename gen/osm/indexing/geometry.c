@@ -81,13 +81,22 @@ double geometry_area(geos_context geos, const GEOSGeometry *shape)
     return shape && GEOSArea_r(geos, shape, &area) ? area : 0;
 }
 
-bool geometry_inner_point(geos_context geos, const GEOSGeometry *shape, map_point *out)
+static bool take_point(geos_context geos, GEOSGeometry *point, map_point *out)
 {
-    GEOSGeometry *point = shape ? GEOSPointOnSurface_r(geos, shape) : NULL;
     bool is_found = point && GEOSisEmpty_r(geos, point) == 0 && GEOSGeomGetX_r(geos, point, &out->x) == 1 &&
                     GEOSGeomGetY_r(geos, point, &out->z) == 1;
     geometry_free(geos, point);
     return is_found;
+}
+
+bool geometry_inner_point(geos_context geos, const GEOSGeometry *shape, map_point *out)
+{
+    return shape && take_point(geos, GEOSPointOnSurface_r(geos, shape), out);
+}
+
+bool geometry_centroid(geos_context geos, const GEOSGeometry *shape, map_point *out)
+{
+    return shape && take_point(geos, GEOSGetCentroid_r(geos, shape), out);
 }
 
 bool geometry_holds(geos_context geos, const GEOSPreparedGeometry *shape, map_point point)

@@ -24,6 +24,7 @@ GEOSGeometry *geometry_collected(geos_context geos, GPtrArray *polygons);
 
 double geometry_area(geos_context geos, const GEOSGeometry *shape);
 bool geometry_inner_point(geos_context geos, const GEOSGeometry *shape, map_point *out);
+bool geometry_centroid(geos_context geos, const GEOSGeometry *shape, map_point *out);
 bool geometry_holds(geos_context geos, const GEOSPreparedGeometry *shape, map_point point);
 
 /* Of polyline, owning their points. */

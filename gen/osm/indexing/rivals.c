@@ -260,6 +260,7 @@ static map_point joint(const feature *taker, map_point cut, double reach)
 
 static void keep_steps(GArray *lines, const GArray *steps, guint first, guint end, double reach)
 {
+    enum { BEND = 3 }; /* steps before a joint, beyond which the line keeps its course */
     const step *all = (const void *)steps->data;
     GArray *points = g_array_new(FALSE, FALSE, sizeof(map_point));
     for (guint i = first; i <= end; i++) {
@@ -268,7 +269,8 @@ static void keep_steps(GArray *lines, const GArray *steps, guint first, guint en
             point = joint(all[first - 1].taker, point, reach);
         else if (i == end && end < steps->len)
             point = joint(all[end].taker, point, reach);
-        else if (i > first && !all[i - 1].ends_at_node)
+        else if (i > first && !all[i - 1].ends_at_node && !(first > 0 && i == first + BEND) &&
+                 !(end < steps->len && i + BEND == end))
             continue;
         if (points->len == 0 || !points_equal(point, g_array_index(points, map_point, points->len - 1)))
             g_array_append_val(points, point);

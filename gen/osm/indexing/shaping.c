@@ -11,6 +11,7 @@
 #include "gen/osm/indexing/rivals.h"
 #include "gen/osm/indexing/themes.h"
 #include "gen/osm/indexing/trace.h"
+#include "gen/osm/links.h"
 #include "gen/osm/search/gazetteer.h"
 
 #define TALLEST_BELIEVED_M 1100
@@ -29,6 +30,7 @@ typedef struct {
     staged member;
     amending *changes;
     rivals *contest;
+    database *index;
 } shaping;
 
 static void note_flaw(shaping *work, osm_flaw flaw, osm_id id)
@@ -101,21 +103,38 @@ static void enter_contest(shaping *work, claimant thing, feature_shape shape, co
                    shape == SHAPE_AREA ? parts->len : 1);
 }
 
+/* As narrow ways side by side, since a wide one would have round ends. */
 static void add_deck(shaping *work, claimant thing, const GEOSGeometry *outline)
 {
-    enum { NARROWEST_ROAD_M = 4, WIDEST_M = 40 };
+    enum { STRIP_M = 3, MOST_STRIPS = 16 };
     map_point ends[2];
     double width_m;
     if (!rivals_deck(work->contest, outline, ends, &width_m))
         return;
-    g_autofree char *width = g_strdup_printf("%.1f", fmin(width_m, WIDEST_M));
+    int strips = (int)CLAMP(round(width_m / STRIP_M), 1, MOST_STRIPS);
+    g_autofree char *width = g_strdup_printf("%.1f", fmin(width_m / strips, 2 * STRIP_M) + (strips > 1));
     g_autoptr(GArray) tags =
         tags_together(TAGS({"man_made", ""}, {"area", ""}, {"bridge", "yes"}, {"width", width},
-                           {"sidewalk", "no"}, {"highway", width_m < NARROWEST_ROAD_M ? "footway" : "road"}),
+                           {"sidewalk", "no"}, {"lit", "no"}, {"highway", strips == 1 ? "footway" : "road"}),
                       thing.tags);
     feature model = model_of(work, thing.id, tags_in(tags), THEME_WAY | THEME_STRUCTURE);
     model.piece = 2;
-    filing_add_line(work->shelf, &model, (polyline){ends, 2, false});
+    for (int i = 0; i < strips; i++) {
+        double aside =
+            geo_blocks(work->frame, width_m) * ((i + 0.5) / strips - 0.5) / point_distance(ends[0], ends[1]);
+        double x = (ends[1].z - ends[0].z) * aside, z = (ends[0].x - ends[1].x) * aside;
+        const map_point strip[] = {{ends[0].x + x, ends[0].z + z}, {ends[1].x + x, ends[1].z + z}};
+        filing_add_line(work->shelf, &model, (polyline){strip, 2, false});
+    }
+}
+
+static void note_model_link(shaping *work, claimant thing, map_point point)
+{
+    model_link link = {thing.id, (int64_t)tag_number(thing.tags, "3dmr", 1, 1e9, 0), point,
+                       tag_bearing(thing.tags, "direction", 0)};
+    if (link.model > 0)
+        work->totals->model_links += database_run(work->index, "INSERT INTO model_links VALUES (?)",
+                                                  SQL_VALUES(SQL_BYTES(&link, sizeof link)));
 }
 
 /* Returns whether it is a whole area of something, be it drawn or not. */
@@ -148,6 +167,8 @@ static bool add_area(shaping *work, claimant thing, const GArray *lines, bool la
     map_point inside;
     if (is_drawn && gazetteer_wants(thing.tags) && geometry_inner_point(work->around.geos, shape, &inside))
         gazetteer_add(work->book, thing.id, thing.tags, SHAPE_AREA, inside);
+    if (is_drawn && tag_value(thing.tags, "3dmr") && geometry_centroid(work->around.geos, shape, &inside))
+        note_model_link(work, thing, inside);
     geometry_free(work->around.geos, shape);
     return themes != 0;
 }
@@ -162,6 +183,7 @@ static void add_point(shaping *work, claimant thing, map_point point)
         return;
     filing_add_point(work->shelf, model_of(work, thing.id, thing.tags, themes), point);
     gazetteer_add(work->book, thing.id, thing.tags, SHAPE_POINT, point);
+    note_model_link(work, thing, point);
 }
 
 /* A street that has given way can still be searched for. */
@@ -449,6 +471,7 @@ void shape_features(staging *stage, const geo *frame, GArray *edges, const corre
                     .shelf = filing_new(stage->db, geos),
                     .book = gazetteer_new(stage->db, frame),
                     .totals = totals,
+                    .index = index,
                     .changes = amending_new(changes, geos),
                     .contest = rivals_new(stage->db, geos, frame)};
     g_autoptr(GArray) settled = settled_points(&work);

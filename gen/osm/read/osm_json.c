@@ -82,8 +82,8 @@ static bool refuse_syntax(const json_reading *in, error *err)
 
 static bool refuse_content(error *err)
 {
-    return error_set(err, "this JSON is not an Overpass answer: it has no list of \"elements\"; in place of "
-                          "GeoJSON, export the raw OpenStreetMap data");
+    return error_set(err, "this JSON is not an Overpass answer: it has no list of \"elements\"; give "
+                          "GeoJSON with --vector");
 }
 
 static bool finish_object(json_reading *in, error *err)

@@ -6,6 +6,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { BUCKET_HOSTS } from './buckets.js';
 import { GEOFABRIK_HOSTS } from './geofabrik.js';
 import { arcgisError, IMAGE_SERVER_HOSTS } from './image-servers.js';
+import { MODEL_REPOSITORY_HOSTS } from './model-repository.js';
 import { OVERPASS_HOSTS } from './overpass.js';
 import { PHOTON_HOSTS } from './photon.js';
 import { page } from './replies.js';
@@ -18,6 +19,7 @@ const HOSTS = {
   ...OVERPASS_HOSTS,
   ...GEOFABRIK_HOSTS,
   ...PHOTON_HOSTS,
+  ...MODEL_REPOSITORY_HOSTS,
 };
 const SLICE_BYTES = 1 << 16;
 // TCP and TLS take one each, and the request the third.

@@ -41,9 +41,9 @@ export class Village {
       const [lat, lon] = this.degrees(x, z);
       return `n${nodes.push(`n${nodes.length + 1} v1 x${lon} y${lat}`)}`;
     };
-    const ways = this.houses.map(({ at: [x, z], height, version = 1 }, i) => {
+    const ways = this.houses.map(({ at: [x, z], height, version = 1, more = '' }, i) => {
       const corners = [node(x - 6, z - 6), node(x - 6, z + 6), node(x + 6, z + 6), node(x + 6, z - 6)];
-      return `w${i + 1} v${version} Tbuilding=yes,roof:shape=flat,height=${height} N${corners},${corners[0]}`;
+      return `w${i + 1} v${version} Tbuilding=yes,roof:shape=flat,height=${height}${more} N${corners},${corners[0]}`;
     });
     ways.push(`w${ways.length + 1} v1 Thighway=residential N${[0, 900, 1900].map((x) => node(x, 0))}`);
     writeFileSync(this.osm, `${[...nodes, ...ways].join('\n')}\n`);

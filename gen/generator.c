@@ -48,6 +48,17 @@ static bool may_have_city(const settings *config)
     return has_map;
 }
 
+/* 0 for the defaults, so that chunks saved without these settings stand. */
+static uint64_t growth_stamp(const terrain_settings *chosen)
+{
+    const bool is_changed[] = {!chosen->crowns,        !chosen->grass, !chosen->undergrowth, !chosen->alpine,
+                               !chosen->desert_plants, !chosen->crops, chosen->ores};
+    uint64_t bits = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(is_changed); i++)
+        bits = 2 * bits + is_changed[i];
+    return bits;
+}
+
 generator *generator_open(const generator_options *options, error *err)
 {
     const settings *config = options->config;
@@ -79,13 +90,15 @@ generator *generator_open(const generator_options *options, error *err)
             hash_mix(hash_mix(style_stamp(gen->sheet), config->city.buildings), config->city.signs));
     gen->town = city_new(&inputs, gen->mapped, gen->stack, 2 * share);
     gen->plans = cache_new(5 * share, tile_plan_free);
-    gen->planning =
-        (plan_inputs){gen->frame, &config->terrain, ground_palettes_new(), config->world.origin_lat};
+    gen->planning = (plan_inputs){gen->frame,
+                                  &config->terrain,
+                                  ground_palettes_new(),
+                                  {config->world.origin_lat, config->world.origin_lon}};
     gen->wishes = cache_new(WISH_BUDGET, g_free);
     pthread_rwlock_init(&gen->models_lock, NULL);
     const int32_t choices[] = {config->world.sea_level_y, config->world.min_y, config->world.height,
                                config->terrain.trees, config->terrain.imagery_colour};
-    gen->settings_stamp = hash_bytes(0, choices, sizeof choices);
+    gen->settings_stamp = hash_bytes(growth_stamp(&config->terrain), choices, sizeof choices);
     return gen;
 }
 
@@ -165,7 +178,7 @@ bool generator_stamp(generator *gen, column_box area, uint64_t *out, error *err)
         return false;
     pthread_rwlock_rdlock(&gen->models_lock);
     /* A model also keeps away the trees whose crowns would reach into the area. */
-    column_box reach = box_grown(area, TILE_APRON);
+    column_box reach = box_grown(area, TREE_REACH);
     if (models_may_touch(gen->placed, box_grown(reach, LARGEST_BUILDING + 2 * BUILDING_OVERHANG)))
         reach = city_model_reach(gen->town, reach);
     bool ok = models_stamp(gen->placed, reach, &buildings, err);

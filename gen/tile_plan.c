@@ -15,6 +15,24 @@ void tile_plan_free(void *made)
     g_free(whole);
 }
 
+static bool plan_growth(generator *gen, plan *ground, const terrain *land, const uint8_t *under_model,
+                        error *err)
+{
+    const terrain_settings *chosen = gen->planning.settings;
+    for (size_t i = 0; i < field_count(ground->cells.size); i++)
+        blockers_mark(&ground->roofed, i, under_model[i]);
+    plan_mark_blockers(ground);
+    if (chosen->trees) {
+        g_autoptr(crowns) seen = crowns_new();
+        if (chosen->crowns && !crowns_find(seen, gen->all, gen->frame, land->tile, err))
+            return false;
+        plan_choose_trees(ground, land, seen);
+    }
+    plan_sow_fields(ground, land);
+    plan_sow_plants(ground, land);
+    return true;
+}
+
 static void *make_plan(void *context, size_t *size, error *err)
 {
     const plan_request *request = context;
@@ -32,10 +50,9 @@ static void *make_plan(void *context, size_t *size, error *err)
     tile_plan *made = g_new(tile_plan, 1);
     made->ground = plan_make(&land);
     made->town = city_plan_make(gen->town, &land, made->ground, under_model, err);
-    if (made->town && gen->planning.settings->trees)
-        plan_choose_trees(made->ground, &land, under_model);
+    bool ok = made->town && plan_growth(gen, made->ground, &land, under_model, err);
     terrain_clear(&land);
-    if (!made->town) {
+    if (!ok) {
         tile_plan_free(made);
         return NULL;
     }
@@ -67,10 +84,12 @@ chunk *generator_chunk(generator *gen, chunk_pos pos, error *err)
     const tile_plan *made = cache_value(held);
     g_autoptr(chunk) blocks = chunk_new(pos, geo_height(gen->frame));
     plan_paint_ground(made->ground, blocks);
+    if (gen->planning.settings->ores)
+        plan_paint_ores(made->ground, blocks);
     city_paint(made->town, made->ground, blocks);
     if (!models_paint(gen->placed, blocks, err))
         return NULL;
-    plan_paint_trees(made->ground, blocks);
+    plan_paint_growth(made->ground, blocks);
     drop_stray_texts(blocks);
     return g_steal_pointer(&blocks);
 }

@@ -159,6 +159,7 @@ static void claim_columns(draft *tile, const building *house)
                 continue;
             column->use = stands ? USE_BUILDING : MAX(column->use, USE_KEPT_CLEAR);
             column->cap = stands ? BLOCK_AIR : column->cap;
+            blockers_mark(&tile->ground->roofed, (size_t)(column - tile->ground->columns), true);
             column->owner = owner;
         }
     }

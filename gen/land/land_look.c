@@ -17,6 +17,7 @@ const style_table land_table = {
         {"top", STYLE_BLOCKS, .offset = offsetof(land_look, top)},
         {"side", STYLE_BLOCK, .offset = offsetof(land_look, side)},
         {"trees", STYLE_NUMBER, offsetof(land_look, tree_percent), .min = 0, .max = 100},
+        {"wild", STYLE_NUMBER, offsetof(land_look, wild_percent), .min = 0, .max = 100},
         {"pattern", STYLE_CHOICE, offsetof(land_look, pattern), .choices = patterns},
         {"plant", STYLE_BLOCKS, .offset = offsetof(land_look, plant)},
         {"spacing", STYLE_NUMBER, offsetof(land_look, spacing_m), .min = 0, .max = 50},
@@ -27,7 +28,7 @@ const style_table land_table = {
 
 land_look land_look_of(const draft *tile, tag_list tags, tag_list facts)
 {
-    land_look look = {0};
+    land_look look = {.wild_percent = -1};
     style_apply(tile->inputs->sheet, &land_table, tags, facts, &look);
     look.cover = landcover_is_water(look.cover) ? COVER_UNKNOWN : look.cover;
     return look;
@@ -54,6 +55,7 @@ void land_look_apply(draft *tile, const land_look *look, size_t i)
     bool is_pictured = here.has_colour && look->is_broad;
     plan_cover_column(column, tile->land, &here);
     column->tree_percent = is_pictured ? TREES_AS_SEEN : (uint8_t)look->tree_percent;
+    column->wildness = look->wild_percent < 0 ? 0 : (uint8_t)(SHORN + 2.54F * look->wild_percent);
     if (is_pictured || look->top.count == 0 || (look->pattern == PATTERN_NONE && site_is_cliff(&here)))
         return;
     column->top = top_at(tile->land, &look->top, i);

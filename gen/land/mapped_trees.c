@@ -1,74 +1,44 @@
 /* Trees that are mapped one by one, or as rows. */
-#include "core/hash.h"
 #include "gen/land/steps.h"
 
-#define TALLEST_TREE_M 60
+#define TALLEST_TREE_M 116
+#define WIDEST_CROWN_M 60
 
-/* A trunk that is mapped just within a road, whose width is only a guess, moves this far. */
-enum { NUDGE = 2, CLEARING = 5 };
+enum { LONGEST_GENUS = 32 };
 
 typedef struct {
     int kind; /* 0 for none, or a tree_kind plus one */
     float height_m, spacing_m;
 } tree_look;
 
-static const char *const kinds[] = {"none",    "shrub",    "fruit",    "broadleaf",
-                                    "conifer", "tropical", "mangrove", NULL};
-
 const style_table tree_table = {
     "tree",
     (const style_field[]){
-        {"kind", STYLE_CHOICE, offsetof(tree_look, kind), .choices = kinds},
+        {"kind", STYLE_CHOICE, offsetof(tree_look, kind), .choices = tree_kind_names},
         {"height", STYLE_NUMBER, offsetof(tree_look, height_m), .min = 1, .max = TALLEST_TREE_M},
         {"spacing", STYLE_NUMBER, offsetof(tree_look, spacing_m), .min = 1, .max = 100},
         {0},
     },
 };
 
-static bool takes_trunk(const draft *tile, size_t i)
+/* The first word of a Latin name, under whichever key it has. */
+static void read_genus(tag_list tags, char out[LONGEST_GENUS])
 {
-    const plan_column *column = &tile->ground->columns[i];
-    return column->use <= USE_PAVEMENT && !column->bridge && !tile->under_model[i] &&
-           !landcover_is_water(layer_cover(tile, i));
-}
-
-/* Where trees are mapped, none is invented beside them. */
-static void clear_around(draft *tile, column_pos at)
-{
-    column_box near = grid_cells_of(tile->ground->cells, box_grown((column_box){at, at}, CLEARING));
-    for (int z = near.min.z; z <= near.max.z; z++) {
-        for (int x = near.min.x; x <= near.max.x; x++) {
-            plan_column *column = &tile->ground->columns[z * TILE_SIDE + x];
-            column->use = MAX(column->use, USE_KEPT_CLEAR);
-        }
-    }
+    static const char *const keys[] = {"genus", "species", "taxon", "genus:la", "species:la"};
+    const char *name = NULL;
+    for (size_t n = 0; n < G_N_ELEMENTS(keys) && !name; n++)
+        name = tag_value(tags, keys[n]);
+    g_strlcpy(out, name ? name : "", LONGEST_GENUS);
+    out[strcspn(out, " _;,")] = 0;
 }
 
 static void plant(draft *tile, const feature *mapped, tree_look look, map_point point)
 {
-    _Static_assert(WIDEST_CROWN + 2 * NUDGE <= TILE_APRON,
-                   "a neighbour's tree is placed alike in both tiles");
-    static const column_pos moves[] = {{0, 0},      {1, 0},     {-1, 0},    {0, 1},   {0, -1},
-                                       {1, 1},      {-1, 1},    {1, -1},    {-1, -1}, {NUDGE, 0},
-                                       {-NUDGE, 0}, {0, NUDGE}, {0, -NUDGE}};
-    column_pos wanted = column_of_point(point);
-    clear_around(tile, wanted);
-    for (size_t n = 0; n < G_N_ELEMENTS(moves) && box_contains(box_grown(tile->area, -NUDGE), wanted); n++) {
-        column_pos at = {wanted.x + moves[n].x, wanted.z + moves[n].z};
-        if (!takes_trunk(tile, grid_index(tile->ground->cells, at)))
-            continue;
-        plan_column *column = draft_column(tile, at);
-        uint64_t seed = hash_xz(osm_key(mapped->id), wanted.x, wanted.z);
-        double height_m = tag_metres(mapped->tags, "height", 1, TALLEST_TREE_M,
-                                     look.height_m * (0.8 + 0.4 * hash_fraction(seed)));
-        int height = (int)CLAMP(geo_blocks(tile->inputs->frame, height_m) + 0.5, 1, TALLEST_TREE);
-        column->cap = BLOCK_AIR;
-        g_array_append_vals(
-            tile->ground->trees,
-            &(tree){{at.x, column->ground_y + 1, at.z}, (tree_kind)(look.kind - 1), height, (uint32_t)seed},
-            1);
-        return;
-    }
+    plan_ask_tree(tile->ground,
+                  (tree_wish){column_of_point(point), (tree_kind)(look.kind - 1),
+                              (float)tag_metres(mapped->tags, "height", 1, TALLEST_TREE_M, 0),
+                              (float)tag_metres(mapped->tags, "diameter_crown", 1, WIDEST_CROWN_M, 0),
+                              look.height_m, FROM_MAP});
 }
 
 /* Evenly, from one end to the other. */
@@ -93,11 +63,15 @@ static void plant_row(draft *tile, const feature *row, tree_look look)
 void mapped_trees_plant(draft *tile)
 {
     feature_list found =
-        survey_features(tile->around, box_grown(tile->area, CLEARING), THEME_POINT | THEME_LINE);
+        survey_features(tile->around, box_grown(tile->area, TILE_APRON), THEME_POINT | THEME_LINE);
     for (const feature *next = found.items; next < found.items + found.count; next++) {
         tree_look look = {0};
-        if (tag_value(next->tags, "natural"))
-            style_apply(tile->inputs->sheet, &tree_table, next->tags, (tag_list){0}, &look);
+        char genus[LONGEST_GENUS];
+        if (!tag_value(next->tags, "natural"))
+            continue;
+        read_genus(next->tags, genus);
+        style_apply(tile->inputs->sheet, &tree_table, next->tags,
+                    *genus ? TAGS({"@genus", genus}) : (tag_list){0}, &look);
         if (look.kind > 0 && next->shape == SHAPE_POINT)
             plant(tile, next, look, next->parts->points[0]);
         else if (look.kind > 0)

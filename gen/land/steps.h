@@ -23,7 +23,7 @@ typedef struct {
     landcover cover; /* COVER_UNKNOWN: the rules say nothing */
     block_choices top, plant;
     block_state side, line;
-    float tree_percent, spacing_m;
+    float tree_percent, wild_percent, spacing_m;
     land_pattern pattern;
     bool is_broad;
 } land_look;

@@ -32,6 +32,7 @@ static const fact_group groups[] = {
     {WORDS("facade"), WORDS("@style"), .chosen_in = "facade_style"},
     {WORDS("land"), WORDS("@centre"), .words = WORDS("yes")},
     {WORDS("land"), WORDS("@ground"), .words = WORDS("suburb", "centre", "bank", "quay", "beach", "rocks")},
+    {WORDS("tree"), WORDS("@genus"), .is_text = true},
     {WORDS("water"), WORDS("@line"), .words = WORDS("yes", "no")},
     {WORDS("water"), .names = WORDS("@blocks")},
     {WORDS("street"), WORDS("@built_up"), .words = WORDS("yes", "no")},

@@ -1,5 +1,6 @@
 #include <pthread.h>
 
+#include "gen/nature/ores.h"
 #include "gen/terrain/plan.h"
 
 typedef struct {
@@ -86,4 +87,9 @@ void plan_paint_ground(const plan *made, chunk *blocks)
                              corner.z + cell / 4 * BIOME_CELL_SIZE + 2};
         blocks->biomes[cell] = plan_at(made, middle)->biome;
     }
+}
+
+void plan_paint_ores(const plan *made, chunk *blocks)
+{
+    ores_paint(blocks, layers_shared_by(made, box_of_chunk(blocks->pos).min).rock_top + 1);
 }

@@ -9,6 +9,8 @@
 /* Scrub and its shadows make a cliff darker from above than its rock is. */
 #define USUAL_ROCK 105.0F
 #define STRATA_CONTRAST 0.09F
+#define SCREE_BELOW_TREE_LINE_M 150.0F
+#define DARKEST_SNOW 205.0F
 
 enum { SEED_STRATA = 31, STRATUM_BLOCKS = 3 };
 
@@ -52,6 +54,32 @@ static bool is_grassy(const site *here, const ground_style *style)
     return style->grass_share >= 1 || style->grass_share > 0.5F + 0.3F * here->patches + 0.2F * here->grain;
 }
 
+/* Scree lies below cliffs at the angle of loose stones, and snow lasts longest in the shade. */
+static void cover_heights(plan_column *column, const terrain *land, const site *here)
+{
+    float above = here->elevation_m - land->region.tree_line_m;
+    bool is_open = here->cover == COVER_UNKNOWN || here->cover == COVER_TUNDRA || here->cover == COVER_ROCK ||
+                   here->cover == COVER_BARE;
+    if (above < -SCREE_BELOW_TREE_LINE_M || !is_open ||
+        (here->has_colour && column->top == BLOCK_GRASS_BLOCK))
+        return;
+    bool is_white = here->has_colour
+                        ? MIN(MIN(here->red, here->green), here->blue) > DARKEST_SNOW && above > 0
+                        : above + 260 * here->shade + 110 * here->patches + 25 * here->grain > 620;
+    bool is_loose =
+        here->slope + 0.12F * here->patches + 0.13F * here->grain + MIN(above, 300) / 2500 > 0.72F;
+    if (is_white) {
+        column->top = BLOCK_SNOW_BLOCK;
+        column->soil = BLOCK_STONE;
+    } else if (is_loose && !here->has_colour) {
+        column->top = here->grain > 0.35F    ? BLOCK_ANDESITE
+                      : here->grain < -0.45F ? BLOCK_TUFF
+                                             : BLOCK_COBBLESTONE;
+        column->soil = BLOCK_COBBLESTONE;
+        column->tree_percent = 0;
+    }
+}
+
 static void cover_land(plan_column *column, const terrain *land, const site *here)
 {
     bool is_cliff = site_is_cliff(here);
@@ -68,12 +96,14 @@ static void cover_land(plan_column *column, const terrain *land, const site *her
     /* The face of a cliff shows all the way down to its neighbour. */
     if (is_cliff)
         column->soil_depth = (uint16_t)MIN(2 * here->slope + 2, 1024);
+    else if (land->inputs->settings->alpine)
+        cover_heights(column, land, here);
 }
 
 void plan_cover_column(plan_column *column, const terrain *land, const site *here)
 {
     column->cover = (uint8_t)here->cover;
-    column->biome = (uint8_t)biome_of(here, &ground_styles[here->cover], land->inputs->latitude);
+    column->biome = (uint8_t)biome_of(here, &ground_styles[here->cover], land->inputs->origin.lat);
     cover_land(column, land, here);
 }
 
@@ -87,7 +117,7 @@ static plan_column plan_one(const terrain *land, size_t i)
                           .water_y = surface_y,
                           .cover = (uint8_t)here.cover,
                           .tree_percent = TREES_AS_SEEN,
-                          .biome = (uint8_t)biome_of(&here, style, land->inputs->latitude),
+                          .biome = (uint8_t)biome_of(&here, style, land->inputs->origin.lat),
                           .soil_depth =
                               (uint16_t)(band_of(land->tile, LAYER_SOIL)[i] / land->block_m + 0.99F)};
     if (!landcover_is_water(here.cover)) {
@@ -124,6 +154,7 @@ plan *plan_make(const terrain *land)
 {
     plan *made = g_new0(plan, 1);
     made->cells = land->tile->cells;
+    made->blocked.corner = made->roofed.corner = grid_area(made->cells).min;
     made->trees = g_array_new(FALSE, FALSE, sizeof(tree));
     made->wishes = g_array_new(FALSE, FALSE, sizeof(tree_wish));
     for (size_t z = 1; z < TILE_SIDE - 1; z++) {

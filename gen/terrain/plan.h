@@ -15,7 +15,11 @@ typedef enum {
     USE_BUILDING,
 } column_use;
 
-enum { TREES_AS_SEEN = UINT8_MAX };
+enum {
+    TREES_AS_SEEN = UINT8_MAX,
+    TREE_REACH = 16, /* from a leaf to the farthest column that decides where its tree stands */
+    SHORN = 1,       /* the wildness of a lawn that is kept too short for flowers */
+};
 
 typedef struct {
     int16_t ground_y;
@@ -31,13 +35,11 @@ typedef struct {
         bore; /* what lies on, over and under it, as numbers of `draft_owner`; 0: nothing */
 } plan_column;
 
-/* In the order in which they give way to each other. */
-typedef enum { TREE_PLANTED, TREE_MAPPED } tree_source;
-
 typedef struct {
     column_pos at;
     tree_kind kind;
     float height_m, crown_m; /* the second is a diameter; 0: as usual */
+    float usual_m;           /* the height where nothing else gives one; 0: that of its species */
     tree_source source;
 } tree_wish;
 
@@ -47,6 +49,9 @@ typedef struct {
     GArray *trees;    /* of tree: all that reach into the tile, in an order that tiles share */
     GArray *wishes;   /* of tree_wish */
     blockers blocked; /* filled in last, from all that has taken a column */
+    blockers roofed;  /* under a model or any part of a building, where leaves would be indoors */
+    uint8_t plants[TILE_SIDE * TILE_SIDE]; /* of `plant`, within the tile */
+    uint8_t canopy[TILE_SIDE * TILE_SIDE]; /* blocks above the ground that measured trees may reach */
 } plan;
 
 typedef struct ground_palettes ground_palettes;
@@ -55,7 +60,7 @@ typedef struct {
     const geo *frame;
     const terrain_settings *settings;
     ground_palettes *palettes;
-    double latitude;
+    lat_lon origin;
 } plan_inputs;
 
 typedef struct terrain terrain;
@@ -78,5 +83,7 @@ static inline void plan_ask_tree(plan *made, tree_wish wish)
 
 /* Rock, soil, water and biomes. */
 void plan_paint_ground(const plan *made, chunk *blocks);
-/* Leaves keep out of buildings and bridges, and above the heads of those on a way. */
-void plan_paint_trees(const plan *made, chunk *blocks);
+void plan_paint_ores(const plan *made, chunk *blocks);
+/* Trees and plants, only into air. Leaves keep out of buildings and bridges, and above the heads of those on
+ * a way. */
+void plan_paint_growth(const plan *made, chunk *blocks);

@@ -44,8 +44,7 @@ static float *noise_over(grid cells, uint64_t seed, int size_bits, int step)
 void terrain_prepare(terrain *land, const band_set *tile, const plan_inputs *inputs)
 {
     *land = (terrain){.inputs = inputs, .tile = tile, .block_m = (float)geo_metres(inputs->frame, 1)};
-    /* A rough fit to the world's tree lines: 2,400 m in the Pyrenees, 500 m in Lapland. */
-    land->tree_line_m = (float)fmax(3900 - 100 * fmax(fabs(inputs->latitude) - 27, 0), 500);
+    land->region = climate_at(inputs->origin);
     for (int c = 0; c < COLOUR_CHANNELS; c++)
         land->colours[c] = blurred(band_of(tile, LAYER_RED + c));
     land->patches = noise_over(tile->cells, SEED_PATCHES, 5, 8);

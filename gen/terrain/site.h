@@ -2,15 +2,15 @@
 #pragma once
 #include <math.h>
 
+#include "gen/nature/crowns.h"
 #include "gen/terrain/ground_style.h"
 #include "gen/terrain/plan.h"
-
-#define TROPICS_DEGREES 23.5
 
 struct terrain {
     const plan_inputs *inputs;
     const band_set *tile;
-    float block_m, tree_line_m;
+    float block_m;
+    climate region;                  /* at the origin */
     float *colours[COLOUR_CHANNELS]; /* lightly blurred */
     float *patches, *grain;          /* noise from -1 to 1, wide and fine */
 };
@@ -22,6 +22,7 @@ typedef struct {
     landcover cover;
     float elevation_m;
     float slope; /* rise over run */
+    float shade; /* the part of it that faces away from the equator */
     bool has_colour;
     float red, green, blue;
     float greenness; /* about -1 on bare ground, 0 where plants begin, 1 on a lawn */
@@ -36,6 +37,7 @@ static inline site site_at(const terrain *land, size_t i)
     site here = {.cover = (landcover)band_of(land->tile, LAYER_COVER)[i],
                  .elevation_m = heights[i],
                  .slope = sqrtf(across * across + down * down) / (2 * land->block_m),
+                 .shade = (land->inputs->origin.lat < 0 ? -down : down) / (2 * land->block_m),
                  .red = land->colours[CHANNEL_RED][i],
                  .green = land->colours[CHANNEL_GREEN][i],
                  .blue = land->colours[CHANNEL_BLUE][i],
@@ -55,7 +57,7 @@ static inline site site_at(const terrain *land, size_t i)
 
     /* With nothing else to go by, mountains still end in tundra, rock and snow. */
     if (here.cover == COVER_UNKNOWN && !here.has_colour) {
-        float above = here.elevation_m - land->tree_line_m + 80 * here.patches + 20 * here.grain;
+        float above = here.elevation_m - land->region.tree_line_m + 80 * here.patches + 20 * here.grain;
         here.cover = above > 900   ? COVER_SNOW
                      : above > 450 ? COVER_ROCK
                      : above > 150 ? COVER_TUNDRA
@@ -74,4 +76,9 @@ static inline bool site_is_cliff(const site *here)
 void plan_cover_column(plan_column *column, const terrain *land, const site *here);
 /* That a place which could have a tree has one. */
 float tree_chance(const terrain *land, const site *here, const plan_column *column);
-void plan_choose_trees(plan *made, const terrain *land, const uint8_t *under_model);
+
+/* The last steps of a plan, in their order, when all that is built has taken its ground. */
+void plan_mark_blockers(plan *made);
+void plan_choose_trees(plan *made, const terrain *land, const crowns *seen);
+void plan_sow_fields(plan *made, const terrain *land);
+void plan_sow_plants(plan *made, const terrain *land);

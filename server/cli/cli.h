@@ -15,4 +15,5 @@ int cli_backup(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_probe(int argc, char **argv);
 int cli_render(int argc, char **argv);
+int cli_trees(int argc, char **argv);
 int cli_style(int argc, char **argv);

@@ -28,6 +28,7 @@ static const subcommand subcommands[] = {
     {"probe", cli_probe, "say what stands at a place"},
     {"doctor", cli_doctor, "check each source and service"},
     {"render", cli_render, "draw an area as a picture"},
+    {"trees", cli_trees, "write an area's trees as GeoJSON"},
     {"style", cli_style, "print the rules for which block a tag becomes"},
     {0},
 };

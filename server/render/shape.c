@@ -150,8 +150,8 @@ static void add_rail(block_shape *out, block_state state)
 
 static void add_blades(block_shape *out, block_state state)
 {
-    static const uint8_t blades[][3] = {{2, 3, 7},   {5, 6, 11}, {8, 2, 6},   {7, 9, 13},
-                                        {11, 5, 10}, {13, 2, 5}, {3, 10, 9},  {10, 11, 8},
+    static const uint8_t blades[][3] = {{2, 3, 7},   {4, 5, 11}, {8, 2, 6},   {1, 7, 13},
+                                        {11, 5, 10}, {13, 2, 5}, {3, 10, 9},  {10, 14, 8},
                                         {13, 9, 6},  {6, 13, 6}, {12, 13, 10}}; /* x, z, height */
     for (size_t i = 0; i < G_N_ELEMENTS(blades); i++) {
         uint8_t x = blades[i][0], z = blades[i][1];

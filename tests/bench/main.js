@@ -6,6 +6,7 @@ import { pointClouds } from './lidar.js';
 import { load } from './load.js';
 import { mapping } from './map.js';
 import { crowd, watching } from './pedestrians.js';
+import { lasting, livingGround, realTrees } from './nature.js';
 import { memory, prewarming } from './prewarm.js';
 
 const PARTS = {
@@ -21,6 +22,9 @@ const PARTS = {
   map: mapping,
   anywhere: arriving,
   lidar: pointClouds,
+  nature: livingGround,
+  trees: realTrees,
+  lasting,
 };
 
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);

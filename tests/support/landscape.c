@@ -41,7 +41,10 @@ void write_formula(const char *path, formula_raster shape)
 
 landscape landscape_new(void)
 {
-    return (landscape){.config = settings_new(), .folder = scratch_folder(), .report = g_string_new(NULL)};
+    landscape land = {.config = settings_new(), .folder = scratch_folder(), .report = g_string_new(NULL)};
+    land.config->terrain.grass = land.config->terrain.undergrowth = land.config->terrain.desert_plants =
+        false;
+    return land;
 }
 
 source_setting *landscape_add(landscape *land, source_role role, formula_raster shape)

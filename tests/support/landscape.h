@@ -28,6 +28,7 @@ typedef struct {
 
 void write_formula(const char *path, formula_raster shape);
 
+/* With no low plants, so that the top block of open land is its ground. */
 landscape landscape_new(void);
 source_setting *landscape_add(landscape *land, source_role role, formula_raster shape);
 /* As `init` does. The origin may be NULL. */

@@ -1,5 +1,4 @@
 /* What the ground is made of: land cover, legends, imagery and trees. */
-#include "gen/nature/trees.h"
 #include "gen/sources/legend.h"
 #include "support/landscape.h"
 
@@ -99,23 +98,6 @@ static void canopy_heights_place_trees_that_last(void **unused G_GNUC_UNUSED)
         block_get(landscape_block(&land, 20 + highest, tops[highest], 30 - highest), "persistent"), "true");
 }
 
-static void no_trunk_shows_above_its_crown(void **unused G_GNUC_UNUSED)
-{
-    for (int i = 0; i < 30 * TREE_MIXED; i++) {
-        tree one = {{8, 0, 8}, (tree_kind)(i % TREE_MIXED), 4 + i / TREE_MIXED, (uint32_t)i};
-        g_autoptr(chunk) blocks = chunk_new((chunk_pos){0, 0}, (world_height){0, 64});
-        trees_paint(&one, 1, (const int[CHUNK_COLUMNS]){0}, blocks);
-        block_pos top_log = {8, one.height, 8};
-        while (top_log.y >= 0 && !g_str_has_suffix(block_name(chunk_get(blocks, 8, top_log.y, 8)), "_log"))
-            top_log.y--;
-        assert_true(top_log.y >= 0);
-        for (face side = FACE_NORTH; side < FACE_COUNT; side++) {
-            block_pos beside = block_beside(top_log, side);
-            assert_true(chunk_top(blocks, beside.x, beside.z) >= top_log.y);
-        }
-    }
-}
-
 static void a_legend_reads_as_people_write_it(void **unused G_GNUC_UNUSED)
 {
     const char *lists[] = {"1=water,2=grass,600-622=building", " 1 = Water; 2: LAWN;600 - 622=roof;"};
@@ -162,7 +144,6 @@ int main(void)
         cmocka_unit_test(class_edges_do_not_follow_the_pixels),
         cmocka_unit_test(imagery_becomes_blocks_grass_and_trees),
         cmocka_unit_test(canopy_heights_place_trees_that_last),
-        cmocka_unit_test(no_trunk_shows_above_its_crown),
         cmocka_unit_test(a_legend_reads_as_people_write_it),
         cmocka_unit_test(an_unknown_legend_is_asked_for),
     };

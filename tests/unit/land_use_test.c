@@ -33,8 +33,7 @@ static census count_in(const landscape *land, column_box east_north, int from_y,
             for (int y = GROUND_Y + from_y; y <= GROUND_Y + to_y; y++) {
                 block_state block = chunk_get(blocks, (part.min.x + i % box_width(part)) & 15, y,
                                               (part.min.z + i / box_width(part)) & 15);
-                found.trunks +=
-                    block == BLOCK_OAK_LOG || block == BLOCK_BIRCH_LOG || block == BLOCK_SPRUCE_LOG;
+                found.trunks += g_str_has_suffix(block_name(block), "_log");
                 found.leaves += block_is(block, BLOCK_IS_LEAVES);
                 found.others += block_default(block) == other;
             }

@@ -23,7 +23,7 @@ export const demoWorld = (t) => makeWorld(t, ['--demo']);
 
 // Bare land reaching `radius` metres from 0,0, whose elevation in metres is `elevationAt(x, z)`. `more` goes
 // to `init` too.
-export function terrainWorld(t, radius, elevationAt, more = []) {
+export async function terrainWorld(t, radius, elevationAt, more = []) {
   const half = Math.ceil(radius / PIXEL_M) + 20;
   const centres = Array.from({ length: 2 * half }, (_, i) => (i - half + 0.5) * PIXEL_M);
   const corner = -half * PIXEL_M;
@@ -31,7 +31,10 @@ export function terrainWorld(t, radius, elevationAt, more = []) {
   const rows = centres.map((z) => centres.map((x) => elevationAt(x, z).toFixed(2)).join(' '));
   const raster = join(scratchFolder(t), 'elevation.asc');
   writeFileSync(raster, `${header}${rows.join('\n')}\n`);
-  return makeWorld(t, ['--at', '0,0', '--border', radius, '--elevation', raster, '--crs', TERRAIN_CRS, ...more]);
+  const args = ['--at', '0,0', '--border', radius, '--elevation', raster, '--crs', TERRAIN_CRS, ...more];
+  const folder = await makeWorld(t, args);
+  configure(folder, { grass: false, undergrowth: false });
+  return folder;
 }
 
 // The quickest world to serve: level and empty.

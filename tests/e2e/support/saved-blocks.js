@@ -1,0 +1,93 @@
+// Every block of a saved world, read fast enough to go through a whole town.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
+import nbt from 'prismarine-nbt';
+
+const SECTOR = 4096;
+const SECTION_BLOCKS = 4096;
+const KEPT_CHUNKS = 128;
+const AIR = { name: 'air', properties: {} };
+
+// Each long is its high and its low half.
+function unpack(longs, paletteSize) {
+  const bits = Math.max(4, Math.ceil(Math.log2(paletteSize)));
+  const indices = new Uint16Array(SECTION_BLOCKS);
+  let next = 0;
+  for (let [high, low] of longs) {
+    for (let left = 64; left >= bits && next < SECTION_BLOCKS; left -= bits) {
+      indices[next++] = low & ((1 << bits) - 1);
+      low = (low >>> bits) | (high << (32 - bits));
+      high >>>= bits;
+    }
+  }
+  return indices;
+}
+
+function sectionOf({ Y, block_states: { palette, data } }) {
+  const blocks = palette.map(({ Name, Properties = {} }) => ({ name: Name.split(':')[1], properties: Properties }));
+  let indices;
+  return { y: Y, blocks, at: (i) => blocks[data ? (indices ??= unpack(data, blocks.length))[i] : 0] };
+}
+
+export class SavedBlocks {
+  #regions = new Map();
+  #chunks = new Map();
+
+  constructor(folder) {
+    for (const name of readdirSync(join(folder, 'world/region'))) {
+      const [, x, z] = name.match(/^r\.(-?\d+)\.(-?\d+)\.mca$/) ?? [];
+      if (x) this.#regions.set(`${x},${z}`, readFileSync(join(folder, 'world/region', name)));
+    }
+  }
+
+  #read(x, z) {
+    const region = this.#regions.get(`${x >> 5},${z >> 5}`);
+    const start = region && region.readUIntBE(4 * ((z & 31) * 32 + (x & 31)), 3) * SECTOR;
+    if (!start) return undefined;
+    const bytes = inflateSync(region.subarray(start + 5, start + 4 + region.readUInt32BE(start)));
+    const { sections } = nbt.simplify(nbt.parseUncompressed(bytes));
+    return new Map(sections.filter((part) => part.block_states).map((part) => [part.Y, sectionOf(part)]));
+  }
+
+  #chunk(x, z) {
+    const key = x * 0x100000 + z;
+    if (!this.#chunks.has(key)) {
+      if (this.#chunks.size >= KEPT_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value);
+      this.#chunks.set(key, this.#read(x, z));
+    }
+    return this.#chunks.get(key);
+  }
+
+  // Undefined where no chunk is saved.
+  at(x, y, z) {
+    const chunk = this.#chunk(x >> 4, z >> 4);
+    return chunk && (chunk.get(y >> 4)?.at(((y & 15) << 8) | ((z & 15) << 4) | (x & 15)) ?? AIR);
+  }
+
+  *#chunkPlaces() {
+    for (const key of this.#regions.keys()) {
+      const [x, z] = key.split(',').map(Number);
+      for (let i = 0; i < 1024; i++) yield [x * 32 + (i & 31), z * 32 + (i >> 5)];
+    }
+  }
+
+  // `visitorOf(block)` may give a function (x, y, z, block), which is then called wherever that block is.
+  // Returns the number of chunks.
+  visit(visitorOf) {
+    let count = 0;
+    for (const [x, z] of this.#chunkPlaces()) {
+      const chunk = this.#chunk(x, z);
+      count += chunk ? 1 : 0;
+      for (const section of chunk?.values() ?? []) {
+        for (const block of section.blocks) block.visitor = visitorOf(block);
+        if (!section.blocks.some((block) => block.visitor)) continue;
+        for (let i = 0; i < SECTION_BLOCKS; i++) {
+          const block = section.at(i);
+          block.visitor?.(x * 16 + (i & 15), section.y * 16 + (i >> 8), z * 16 + ((i >> 4) & 15), block);
+        }
+      }
+    }
+    return count;
+  }
+}

@@ -9,14 +9,6 @@
 /* Beyond any mountain or trench. */
 static const double farthest_altitude_m = 20000;
 
-typedef struct {
-    const batch_site *site;
-    const char *file_name;
-    model_batch *batch;
-    texture_store *textures;
-    double cost;
-} builder;
-
 /* From the mesh's own axes to blocks east, up and south of the model's position. */
 static transform map_axes(const geo *frame, const placement *place)
 {
@@ -33,14 +25,37 @@ map_point box_middle(column_box box)
     return (map_point){box.min.x + box_width(box) / 2.0, box.min.z + box_depth(box) / 2.0};
 }
 
+double kilometres_between(lat_lon a, lat_lon b)
+{
+    const double radians = G_PI / 180, earth_km = 6371;
+    double north = sin((b.lat - a.lat) * radians / 2), east = sin((b.lon - a.lon) * radians / 2);
+    return 2 * earth_km *
+           asin(fmin(1, sqrt(north * north + cos(a.lat * radians) * cos(b.lat * radians) * east * east)));
+}
+
 static bool refuse_position(const batch_site *site, lat_lon place, error *err)
 {
     lat_lon centre = geo_to_lat_lon(site->frame, box_middle(site->border));
-    return error_set(err,
-                     "it stands at %.6f,%.6f, outside the world, which is %.1f x %.1f km around %.6f,%.6f; "
-                     "move it with --at LAT,LON, or widen the border",
-                     place.lat, place.lon, geo_metres(site->frame, box_width(site->border)) / 1000,
-                     geo_metres(site->frame, box_depth(site->border)) / 1000, centre.lat, centre.lon);
+    return error_set(
+        err,
+        "it stands at %.6f,%.6f, outside the world, which is %.1f x %.1f km around %.6f,%.6f and so "
+        "%.1f km away; check --crs and --axes, move it with --at LAT,LON, or widen the border",
+        place.lat, place.lon, geo_metres(site->frame, box_width(site->border)) / 1000,
+        geo_metres(site->frame, box_depth(site->border)) / 1000, centre.lat, centre.lon,
+        kilometres_between(place, centre));
+}
+
+bool batch_is_outside(const batch_site *site, const source_model *source, error *why)
+{
+    bounds box = polygons_bounds(source->polygons, 0, SIZE_MAX);
+    double reach =
+        geo_blocks(site->frame, hypot(fmax(box.max.x, -box.min.x), fmax(box.max.y, -box.min.y))) + 1;
+    map_point at;
+    if (geo_to_map(site->frame, source->place.position, &at) && at.x + reach >= site->border.min.x &&
+        at.x - reach <= site->border.max.x && at.z + reach >= site->border.min.z &&
+        at.z - reach <= site->border.max.z)
+        return false;
+    return !refuse_position(site, source->place.position, why);
 }
 
 static bool check_reach(const geo *frame, bounds box, double lift, error *err)
@@ -104,105 +119,71 @@ voxels *batch_voxelize(const batch_site *site, const mesh *shape, texture_store 
     return model_voxelize(shape, &model->facts, &to_grid, geo_metres(site->frame, 1), textures, err);
 }
 
-static void keep_images(const mesh *shape, GHashTable *images)
+static GArray *images_of(const mesh *shape)
 {
+    GArray *images = NULL;
     for (guint i = 0; i < shape->materials->len; i++) {
         const material *look = &g_array_index(shape->materials, material, i);
-        if (look->image)
-            g_hash_table_insert(images, g_memdup2(&look->image_hash, sizeof look->image_hash),
-                                g_bytes_ref(look->image));
+        if (!look->image)
+            continue;
+        images = images ? images : g_array_new(false, false, sizeof(model_image));
+        g_array_append_val(images, ((model_image){look->image_hash, g_bytes_ref(look->image)}));
     }
+    return images;
 }
 
-static model_outcome add_model(void *context, const source_model *source, error *err)
-{
-    builder *work = context;
-    const batch_site *site = work->site;
-    built_model model = {.facts = source->facts, .place = source->place};
-    if (work->cost > LIMIT_FILE_SURFACE) {
-        error_set(err, "its models cover more than %d square blocks; split the file", LIMIT_FILE_SURFACE);
-        return MODEL_ENDS_IMPORT;
-    }
-    /* So that the stored mesh gives exactly these voxels again. */
-    mesh_round(source->shape);
-    g_autoptr(voxels) shape = batch_voxelize(site, source->shape, work->textures, &model, &work->cost, err);
-    if (!shape)
-        return MODEL_SKIPPED;
-
-    model.name = g_utf8_make_valid(source->name ? source->name : work->file_name, -1);
-    model.facts = object_facts_copy(&source->facts);
-    model.extent = voxels_extent(shape, model.anchor);
-    seating_start(&model, shape, site->frame);
-    voxels_encode(shape, &model.voxels);
-    mesh_encode(source->shape, &model.mesh);
-    keep_images(source->shape, work->batch->images);
-    g_array_append_val(work->batch->models, model);
-    if (!site->progress || site->progress(site->context, work->batch->models->len))
-        return MODEL_TAKEN;
-    error_set(err, "the import was stopped, and nothing of it was stored");
-    return MODEL_ENDS_IMPORT;
-}
-
-static uint64_t stamp_of(const built_model *model)
+void built_model_stamp(built_model *model)
 {
     buffer seat = {0};
     seat_encode(&model->seat, &seat);
     uint64_t stamp = hash_bytes(xz_key(model->anchor.x, model->anchor.z), seat.data, seat.size);
     buffer_free(&seat);
-    return hash_bytes(stamp, model->voxels.data, model->voxels.size);
+    model->stamp = hash_bytes(stamp, model->voxels.data, model->voxels.size);
 }
 
-static uint64_t hash_content(uint64_t seed, const built_model *model)
+static uint64_t hash_content(const built_model *model)
 {
     const placement *place = &model->place;
     const double numbers[] = {place->position.lat, place->position.lon, place->altitude_m,
                               place->heading,      place->tilt,         place->roll,
                               place->scale.x,      place->scale.y,      place->scale.z};
-    return hash_bytes(hash_bytes(seed, numbers, sizeof numbers), model->mesh.data, model->mesh.size);
+    return hash_bytes(hash_bytes(0, numbers, sizeof numbers), model->mesh.data, model->mesh.size);
 }
 
-static void clear_model(void *element)
+bool batch_model(const batch_site *site, const source_model *source, texture_store *textures,
+                 built_model *out, double *cost, error *err)
 {
-    built_model *model = element;
+    if (source->polygons && !polygons_cut(source->polygons, source->shape, err))
+        return false;
+    if (source->shape->triangles->len == 0)
+        return error_set(err, "there is nothing to draw: none of its surfaces has an area");
+    /* So that the stored mesh gives exactly these voxels again. */
+    mesh_round(source->shape);
+    built_model model = {.facts = source->facts, .place = source->place};
+    g_autoptr(voxels) shape = batch_voxelize(site, source->shape, textures, &model, cost, err);
+    if (!shape)
+        return false;
+
+    model.name = source->name ? g_utf8_make_valid(source->name, -1) : NULL;
+    model.facts = object_facts_copy(&source->facts);
+    model.extent = voxels_extent(shape, model.anchor);
+    seating_start(&model, shape, site->frame);
+    voxels_encode(shape, &model.voxels);
+    mesh_encode(source->shape, &model.mesh);
+    model.images = images_of(source->shape);
+    model.content = hash_content(&model);
+    built_model_stamp(&model);
+    *out = model;
+    return true;
+}
+
+void built_model_clear(built_model *model)
+{
     g_free(model->name);
     object_facts_clear(&model->facts);
     buffer_free(&model->mesh);
     buffer_free(&model->voxels);
-}
-
-model_batch *batch_build(const char *path, const model_options *options, const batch_site *site, error *err)
-{
-    g_autoptr(model_batch) batch = g_new(model_batch, 1);
-    *batch = (model_batch){
-        .path = g_strdup(path),
-        .models = g_array_new(false, false, sizeof(built_model)),
-        .images = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_bytes_unref),
-        .warnings = g_ptr_array_new_with_free_func(g_free)};
-    g_array_set_clear_func(batch->models, clear_model);
-    g_autofree char *file_name = g_path_get_basename(path);
-    g_autoptr(texture_store) textures = texture_store_new(batch->warnings);
-    builder work = {site, file_name, batch, textures, 0};
-    model_sink sink = {add_model, &work, batch->warnings, 0};
-    if (!model_file_read(path, options, &sink, err))
-        return NULL;
-    batch->skipped = sink.skipped;
-    seating_finish(batch->models, site->frame);
-    for (guint i = 0; i < batch->models->len; i++) {
-        built_model *model = &g_array_index(batch->models, built_model, i);
-        model->stamp = stamp_of(model);
-        batch->content = hash_content(batch->content, model);
-        batch->box = i == 0 ? model->extent.box : box_union(batch->box, model->extent.box);
-    }
-    return g_steal_pointer(&batch);
-}
-
-void batch_free(model_batch *batch)
-{
-    if (!batch)
-        return;
-    g_free(batch->path);
-    g_array_unref(batch->models);
-    g_hash_table_unref(batch->images);
-    g_ptr_array_unref(batch->warnings);
-    g_free(batch);
+    for (guint i = 0; model->images && i < model->images->len; i++)
+        g_bytes_unref(g_array_index(model->images, model_image, i).bytes);
+    g_clear_pointer(&model->images, g_array_unref);
 }

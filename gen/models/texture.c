@@ -136,29 +136,56 @@ static void register_drivers(void)
     GDALRegister_PNG();
     GDALRegister_GIF();
     GDALRegister_BMP();
+    GDALRegister_GTiff();
+}
+
+typedef struct {
+    char name[48];
+    GDALDatasetH dataset; /* NULL when it is no image */
+} open_image;
+
+static void open_image_start(open_image *file, GBytes *image)
+{
+    static pthread_once_t registered = PTHREAD_ONCE_INIT;
+    static const char *const drivers[] = {"JPEG", "PNG", "GIF", "BMP", "GTiff", NULL};
+    static const char *const no_sidecars[] = {NULL};
+    pthread_once(&registered, register_drivers);
+
+    g_snprintf(file->name, sizeof file->name, "/vsimem/texture-%p", (void *)file);
+    size_t size;
+    GByte *bytes = (GByte *)g_bytes_get_data(image, &size);
+    VSIFCloseL(VSIFileFromMemBuffer(file->name, bytes, size, false));
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    file->dataset = GDALOpenEx(file->name, GDAL_OF_RASTER | GDAL_OF_INTERNAL, drivers, NULL, no_sidecars);
+}
+
+static void open_image_end(open_image *file)
+{
+    if (file->dataset)
+        GDALClose(file->dataset);
+    CPLPopErrorHandler();
+    VSIUnlink(file->name);
+}
+
+bool texture_measure(GBytes *image, int *width, int *height)
+{
+    open_image file;
+    open_image_start(&file, image);
+    *width = file.dataset ? GDALGetRasterXSize(file.dataset) : 0;
+    *height = file.dataset ? GDALGetRasterYSize(file.dataset) : 0;
+    open_image_end(&file);
+    return *width > 0 && *height > 0;
 }
 
 texture *texture_decode(GBytes *image, double *megapixels, error *err)
 {
-    static pthread_once_t registered = PTHREAD_ONCE_INIT;
-    static const char *const drivers[] = {"JPEG", "PNG", "GIF", "BMP", NULL};
-    static const char *const no_sidecars[] = {NULL};
-    pthread_once(&registered, register_drivers);
-
     g_autoptr(texture) decoded = g_new0(texture, 1);
-    g_autofree char *name = g_strdup_printf("/vsimem/texture-%p", (void *)decoded);
-    size_t size;
-    GByte *bytes = (GByte *)g_bytes_get_data(image, &size);
-    VSIFCloseL(VSIFileFromMemBuffer(name, bytes, size, false));
-    CPLPushErrorHandler(CPLQuietErrorHandler);
-    GDALDatasetH dataset = GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_INTERNAL, drivers, NULL, no_sidecars);
-    bool ok = dataset && GDALGetRasterCount(dataset) > 0
-                  ? read_pixels(dataset, decoded, megapixels, err)
-                  : error_set(err, "it is not a JPEG, PNG, GIF or BMP image");
-    if (dataset)
-        GDALClose(dataset);
-    CPLPopErrorHandler();
-    VSIUnlink(name);
+    open_image file;
+    open_image_start(&file, image);
+    bool ok = file.dataset && GDALGetRasterCount(file.dataset) > 0
+                  ? read_pixels(file.dataset, decoded, megapixels, err)
+                  : error_set(err, "it is not a JPEG, PNG, GIF, BMP or TIFF image");
+    open_image_end(&file);
     if (!ok)
         return NULL;
     add_smaller_levels(decoded);

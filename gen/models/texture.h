@@ -9,9 +9,11 @@ typedef struct {
     float r, g, b, alpha;
 } texel;
 
-/* JPEG, PNG, GIF or BMP. Opens no file, whatever the bytes say. `megapixels` counts what a file's images have
- * cost so far. */
+/* JPEG, PNG, GIF, BMP or TIFF. Opens no file, whatever the bytes say. `megapixels` counts what a file's
+ * images have cost so far. */
 texture *texture_decode(GBytes *image, double *megapixels, error *err);
+/* In pixels, without decoding it. False when it is no image. */
+bool texture_measure(GBytes *image, int *width, int *height);
 /* Accepts NULL. */
 void texture_free(texture *image);
 size_t texture_size(const texture *image);

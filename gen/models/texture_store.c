@@ -43,6 +43,11 @@ void texture_store_free(texture_store *textures)
     g_free(textures);
 }
 
+void texture_store_forgive(texture_store *textures)
+{
+    textures->megapixels = 0;
+}
+
 const texture *texture_store_get(texture_store *textures, const material *look)
 {
     if (!look->image)

@@ -8,6 +8,8 @@ typedef struct texture_store texture_store;
 /* An image that cannot be decoded adds a text to `warnings`. */
 texture_store *texture_store_new(GPtrArray *warnings);
 void texture_store_free(texture_store *textures);
+/* Starts the count of decoded pixels again: a city's limit is for each of its objects. */
+void texture_store_forgive(texture_store *textures);
 
 /* NULL when the material has no usable image. Valid until the next call. */
 const texture *texture_store_get(texture_store *textures, const material *look);

@@ -1,4 +1,5 @@
-/* Convex polygons become fans. All others are laid flat and cut up by GEOS. */
+/* Convex polygons become fans. All others are laid flat: small ones lose their ears one by one, and
+ * GEOS cuts up the rest. */
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 #include <stdlib.h>
@@ -126,6 +127,66 @@ static bool cut_up(flat_polygon *flat, const size_t *ring_sizes, size_t ring_cou
     return ok;
 }
 
+static double turn_of(const flat_point *a, const flat_point *b, const flat_point *c)
+{
+    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+}
+
+static bool edges_cross(const flat_point *points, size_t count)
+{
+    for (size_t i = 0; i + 2 < count; i++) {
+        const flat_point *a = points + i, *b = a + 1;
+        for (size_t j = i + 2; j < count; j++) {
+            const flat_point *c = points + j, *d = points + (j + 1) % count;
+            if (turn_of(a, b, c) * turn_of(a, b, d) < 0 && turn_of(c, d, a) * turn_of(c, d, b) < 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_ear(const flat_point *const *ring, size_t count, const flat_point *a, const flat_point *b,
+                   const flat_point *c)
+{
+    if (turn_of(a, b, c) < 0)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const flat_point *other = ring[i];
+        if (other != a && other != b && other != c && turn_of(a, b, other) >= 0 &&
+            turn_of(b, c, other) >= 0 && turn_of(c, a, other) >= 0)
+            return false;
+    }
+    return true;
+}
+
+/* Many times quicker than GEOS. Adds nothing where it gets stuck. */
+static bool clip_ears(const flat_polygon *flat)
+{
+    enum { MOST_CORNERS = 128 };
+    const flat_point *ring[MOST_CORNERS];
+    size_t count = flat->count, misses = 0;
+    if (count > MOST_CORNERS || edges_cross(flat->points, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        ring[i] = &flat->points[i];
+    guint before = flat->triangles->len;
+    for (size_t i = 0; count >= 3 && misses < count; i = (i + 1) % count) {
+        const flat_point *a = ring[(i + count - 1) % count], *b = ring[i], *c = ring[(i + 1) % count];
+        const double rounding = 1e-9;
+        if (count == 3 ? turn_of(a, b, c) < -rounding : !is_ear(ring, count, a, b, c)) {
+            misses++;
+            continue;
+        }
+        g_array_append_val(flat->triangles,
+                           ((triangle){{*a->corner, *b->corner, *c->corner}, flat->material_number}));
+        memmove((void *)(ring + i), (const void *)(ring + i + 1), (--count - i) * sizeof(void *));
+        misses = 0;
+    }
+    if (count >= 3)
+        g_array_set_size(flat->triangles, before);
+    return count < 3;
+}
+
 static bool triangulate_flat(flat_polygon flat, const vertex *corners, vec3 normal, const size_t *ring_sizes,
                              size_t ring_count)
 {
@@ -140,7 +201,7 @@ static bool triangulate_flat(flat_polygon flat, const vertex *corners, vec3 norm
             return false;
     }
     flat.points = points;
-    return cut_up(&flat, ring_sizes, ring_count);
+    return (ring_count == 1 && clip_ears(&flat)) || cut_up(&flat, ring_sizes, ring_count);
 }
 
 bool triangulate(const vertex *corners, const size_t *ring_sizes, size_t ring_count, uint32_t material_number,

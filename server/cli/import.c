@@ -36,26 +36,32 @@ static bool read_unit(const cli_option *option, const char *text, error *err)
 int cli_import(int argc, char **argv)
 {
     model_options wanted = {0};
-    int up = -1;
+    int up = -1, axes = -1, threads = 0;
     const char *crs = NULL;
     bool json = false;
     const cli_option options[] = {
-        {"at", "LAT,LON", "where the model's origin goes; needed for a Collada file", cli_place,
+        {"at", "LAT,LON", "where the model's origin goes; for files that state no place", cli_place,
          .target = &wanted.position, .given = &wanted.has_position},
-        {"crs", "CRS", "the coordinate system; KML and Collada do not use it", cli_text, .target = &crs},
+        {"crs", "CRS", "the coordinate system, such as EPSG:28992, if the file names none or a wrong one",
+         cli_text, .target = &crs},
+        {"axes", "east-first|north-first", "the order of the file's coordinates, if it is read wrongly",
+         cli_choice, .target = &axes, .choices = (const char *const[]){"east-first", "north-first", NULL}},
         {"heading", "DEGREES", "turn the model clockwise, seen from above", cli_number,
          .target = &wanted.heading, .min = -360, .max = 360},
         {"unit", "UNIT", "the model's unit: a name such as ft, in or cm, or its length in metres", read_unit,
          .target = &wanted.unit_m, .min = 1e-9, .max = 1e6},
         {"up", "x|y|z", "the model's axis that points up", cli_choice, .target = &up,
          .choices = (const char *const[]){"x", "y", "z", NULL}},
+        {"threads", "N", "how many to work with; a running server uses its own", cli_int, .target = &threads,
+         .min = 1, .max = MOST_THREADS},
         CLI_JSON_OPTION(&json),
         {0},
     };
     const cli_syntax syntax = {
         "import",
         "DIR FILE... [OPTION]...",
-        "Turns 3D models (KMZ, KML, Collada) into blocks and puts them into the world.\n"
+        "Turns 3D models (CityGML, CityJSON, KMZ, KML, Collada, OBJ, glTF; loose, zipped or in folders)\n"
+        "into blocks and puts them into the world. An import that was stopped goes on when it is repeated.\n"
         "Importing a file again replaces it. This also works while the server runs.",
         2,
         INT_MAX,
@@ -67,13 +73,14 @@ int cli_import(int argc, char **argv)
         return import_lidar(args.operands[0], args.operands + 1, args.count - 1,
                             (lidar_options){crs, wanted.unit_m, wanted.has_position || wanted.heading != 0 || up >= 0, json});
     wanted.up = (up_axis)(UP_X + up);
-    if (crs)
-        log_warning("--crs is not used: KML is always in latitude and longitude, and --at places Collada");
+    wanted.axes = (axis_order)(AXES_EAST_FIRST + axes);
+    wanted.crs = crs;
 
     error err;
     json_object *request = import_request(args.operands + 1, args.count - 1, &wanted);
-    json_object *result = job_run(args.operands[0], &import_job, request,
-                                  (job_options){.label = "Importing", .unit = "models"}, &err);
+    json_object *result =
+        job_run(args.operands[0], &import_job, request,
+                (job_options){.threads = threads, .label = "Importing", .unit = "models"}, &err);
     json_object_put(request);
     if (!result)
         return cli_fail(&err);

@@ -20,6 +20,9 @@ json_object *import_request(char *const *paths, int count, const model_options *
     json_object_object_add(request, "heading", json_object_new_double(options->heading));
     json_object_object_add(request, "unit", json_object_new_double(options->unit_m));
     json_add_int(request, "up", options->up);
+    json_add_int(request, "axes", options->axes);
+    if (options->crs)
+        json_add_text(request, "crs", options->crs);
     return request;
 }
 
@@ -31,11 +34,14 @@ static double number_in(json_object *request, const char *key)
 static model_options options_of(json_object *request)
 {
     int up = json_object_get_int(json_object_object_get(request, "up"));
+    int axes = json_object_get_int(json_object_object_get(request, "axes"));
     return (model_options){.has_position = json_object_object_get(request, "lat") != NULL,
                            .position = {number_in(request, "lat"), number_in(request, "lon")},
                            .heading = number_in(request, "heading"),
                            .unit_m = number_in(request, "unit"),
-                           .up = (up_axis)CLAMP(up, UP_AS_STATED, UP_Z)};
+                           .up = (up_axis)CLAMP(up, UP_AS_STATED, UP_Z),
+                           .crs = json_object_get_string(json_object_object_get(request, "crs")),
+                           .axes = (axis_order)CLAMP(axes, AXES_AS_STATED, AXES_NORTH_FIRST)};
 }
 
 static GPtrArray *paths_of(json_object *request)
@@ -51,18 +57,33 @@ static GPtrArray *paths_of(json_object *request)
     return paths;
 }
 
-static bool show_progress(void *link, size_t models_done)
+static bool show_progress(void *link, size_t done, size_t total)
 {
-    return job_progress(link, models_done, 0);
+    return job_progress(link, done, total);
 }
 
-static void pass_on_warnings(job_link *link, const model_batch *batch)
+static void pass_on(job_link *link, const char *path, const char *prefix, const GPtrArray *texts)
 {
-    const GPtrArray *warnings = batch->warnings;
-    for (guint i = 0; i < MIN(warnings->len, WARNINGS_SHOWN); i++)
-        job_warn(link, "%s: %s", batch->path, (const char *)warnings->pdata[i]);
-    if (warnings->len > WARNINGS_SHOWN)
-        job_warn(link, "%s: and %u more warnings", batch->path, warnings->len - WARNINGS_SHOWN);
+    for (guint i = 0; i < MIN(texts->len, WARNINGS_SHOWN); i++)
+        job_warn(link, "%s: %s%s", path, prefix, (const char *)texts->pdata[i]);
+    if (texts->len > WARNINGS_SHOWN)
+        job_warn(link, "%s: %s%u more", path, *prefix ? prefix : "and ", texts->len - WARNINGS_SHOWN);
+}
+
+static void pass_on_warnings(job_link *link, const GPtrArray *batches)
+{
+    guint empty = 0;
+    for (guint i = 0; i < batches->len; i++) {
+        const model_batch *batch = batches->pdata[i];
+        if (batch->count > 0) {
+            pass_on(link, batch->path, "", batch->notes.warnings);
+            pass_on(link, batch->path, "skipped ", batch->notes.skips);
+        } else if (empty++ < WARNINGS_SHOWN) {
+            job_warn(link, "%s: %s", batch->path, batch->notes.why_empty);
+        }
+    }
+    if (empty > WARNINGS_SHOWN)
+        job_warn(link, "%u more files gave no model", empty - WARNINGS_SHOWN);
 }
 
 static json_object *run_import(world *place, json_object *request, job_link *link, error *err)
@@ -73,8 +94,7 @@ static json_object *run_import(world *place, json_object *request, job_link *lin
     g_autoptr(GPtrArray) batches = import_files(place, &order, &turnover, err);
     if (!batches)
         return NULL;
-    for (guint i = 0; i < batches->len; i++)
-        pass_on_warnings(link, batches->pdata[i]);
+    pass_on_warnings(link, batches);
     if (batches->len > 1 && order.options.has_position)
         job_warn(link,
                  "--at puts all %u files in one place, on top of each other; to keep them apart, import them "

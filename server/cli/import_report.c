@@ -7,23 +7,41 @@
 
 enum { LINES_LISTED = 20 };
 
-static json_object *describe(const geo *frame, const char *path, const built_model *model)
+static void add_box(json_object *entry, const geo *frame, column_box box, int height)
 {
-    column_box box = model->extent.box;
     lat_lon centre = geo_to_lat_lon(frame, box_middle(box));
-    json_object *entry = json_object_new_object();
-    json_add_text(entry, "name", model->name);
-    json_add_text(entry, "file", path);
     json_add_number(entry, "lat", centre.lat, 6);
     json_add_number(entry, "lon", centre.lon, 6);
     json_add_int(entry, "x", floor_div(box.min.x + box.max.x, 2));
     json_add_int(entry, "z", floor_div(box.min.z + box.max.z, 2));
     json_add_number(entry, "width_m", geo_metres(frame, box_width(box)), 1);
     json_add_number(entry, "depth_m", geo_metres(frame, box_depth(box)), 1);
-    int height = model->extent.max_y - model->extent.min_y + model->wall_height;
     json_add_number(entry, "height_m", geo_metres(frame, height), 1);
-    json_add_int(entry, "voxels", (int64_t)model->extent.count);
+}
+
+static json_object *describe(const geo *frame, const char *path, const model_summary *model)
+{
+    json_object *entry = json_object_new_object();
+    json_add_text(entry, "name", model->name);
+    json_add_text(entry, "file", path);
+    json_add_text(entry, "kind", object_kind_names[model->kind]);
+    add_box(entry, frame, model->box, model->height);
+    json_add_int(entry, "voxels", (int64_t)model->voxels);
     return entry;
+}
+
+static json_object *describe_file(const geo *frame, const model_batch *batch)
+{
+    json_object *entry = json_object_new_object();
+    json_add_text(entry, "file", batch->path);
+    json_add_int(entry, "count", (int64_t)batch->count);
+    add_box(entry, frame, batch->box, batch->tallest);
+    return entry;
+}
+
+static void count_up(json_object *counts, const char *key, size_t more)
+{
+    json_add_int(counts, key, json_object_get_int64(json_object_object_get(counts, key)) + (int64_t)more);
 }
 
 static json_object *list_paths(const GPtrArray *paths)
@@ -36,25 +54,46 @@ static json_object *list_paths(const GPtrArray *paths)
     return list;
 }
 
+static void add_batch(json_object *result, const geo *frame, const model_batch *batch)
+{
+    count_up(result, "buildings", batch->by_kind[OBJECT_UNKNOWN] + batch->by_kind[OBJECT_BUILDING]);
+    count_up(result, "imported", batch->count);
+    count_up(result, "voxels", batch->voxels);
+    count_up(result, "skipped", batch->notes.skipped);
+    count_up(result, "resumed", batch->resumed);
+    for (object_kind kind = 0; kind < OBJECT_KIND_COUNT; kind++) {
+        if (batch->by_kind[kind] > 0)
+            count_up(json_object_object_get(result, "kinds"), object_kind_names[kind], batch->by_kind[kind]);
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, batch->notes.left_out);
+    for (void *type, *count; g_hash_table_iter_next(&each, &type, &count);) {
+        g_autofree char *valid = g_utf8_make_valid(type, -1);
+        count_up(json_object_object_get(result, "left_out"), valid, GPOINTER_TO_SIZE(count));
+    }
+    for (guint i = 0; i < batch->notes.skips->len; i++) {
+        json_object *entry = json_object_new_object();
+        json_add_text(entry, "file", batch->path);
+        json_add_text(entry, "reason", batch->notes.skips->pdata[i]);
+        json_object_array_add(json_object_object_get(result, "skipped_models"), entry);
+    }
+    if (batch->count > 0)
+        json_object_array_add(json_object_object_get(result, "files"), describe_file(frame, batch));
+    for (guint i = 0; i < batch->listed->len; i++)
+        json_object_array_add(json_object_object_get(result, "models"),
+                              describe(frame, batch->path, &g_array_index(batch->listed, model_summary, i)));
+}
+
 json_object *import_report(const geo *frame, const GPtrArray *batches, const model_turnover *turnover)
 {
-    json_object *result = json_object_new_object(), *entries = json_object_new_array();
-    size_t voxel_count = 0, skipped = 0;
-    for (guint i = 0; i < batches->len; i++) {
-        const model_batch *batch = batches->pdata[i];
-        skipped += batch->skipped;
-        for (guint m = 0; m < batch->models->len; m++) {
-            const built_model *model = &g_array_index(batch->models, built_model, m);
-            json_object_array_add(entries, describe(frame, batch->path, model));
-            voxel_count += model->extent.count;
-        }
-    }
-    json_add_int(result, "buildings", (int64_t)json_object_array_length(entries));
-    json_add_int(result, "voxels", (int64_t)voxel_count);
-    json_add_int(result, "skipped", (int64_t)skipped);
+    json_object *result =
+        json_tokener_parse("{\"buildings\": 0, \"imported\": 0, \"voxels\": 0, \"skipped\": 0,"
+                           " \"resumed\": 0, \"kinds\": {}, \"left_out\": {}, \"skipped_models\": [],"
+                           " \"files\": [], \"models\": []}");
     json_add_int(result, "replaced", (int64_t)turnover->replaced);
     json_object_object_add(result, "replaced_files", list_paths(turnover->replaced_paths));
-    json_object_object_add(result, "models", entries);
+    for (guint i = 0; i < batches->len; i++)
+        add_batch(result, frame, batches->pdata[i]);
     return result;
 }
 
@@ -71,14 +110,34 @@ static void print_model(json_object *model)
            field(model, "depth_m"), field(model, "height_m"));
 }
 
+static void print_file(json_object *file)
+{
+    g_autofree char *path = text_printable(json_object_get_string(json_object_object_get(file, "file")));
+    printf("%s: %.0f around %.6f,%.6f (x %.0f, z %.0f), over %g x %g m, up to %g m tall\n", path,
+           field(file, "count"), field(file, "lat"), field(file, "lon"), field(file, "x"), field(file, "z"),
+           field(file, "width_m"), field(file, "depth_m"), field(file, "height_m"));
+}
+
+static void print_counts(const char *title, json_object *counts)
+{
+    const char *before = title;
+    json_object_object_foreach(counts, key, count)
+    {
+        g_autofree char *name = text_printable(key);
+        printf("%s %s %s", before, name, json_object_get_string(count));
+        before = ",";
+    }
+    if (before != title)
+        putchar('\n');
+}
+
 static void print_replaced(json_object *path)
 {
     g_autofree char *text = text_printable(json_object_get_string(path));
     printf("Replaced the earlier import of %s\n", text);
 }
 
-/* Returns the length of the list. */
-static size_t print_list(json_object *report, const char *key, void (*print_line)(json_object *entry))
+static void print_list(json_object *report, const char *key, void (*print_line)(json_object *entry))
 {
     json_object *list = json_object_object_get(report, key);
     size_t count = json_object_array_length(list);
@@ -86,14 +145,22 @@ static size_t print_list(json_object *report, const char *key, void (*print_line
         print_line(json_object_array_get_idx(list, i));
     if (count > LINES_LISTED)
         printf("... and %zu more, which --json lists\n", count - LINES_LISTED);
-    return count;
 }
 
 void import_report_print(json_object *report)
 {
-    size_t count = print_list(report, "models", print_model);
+    size_t count = (size_t)field(report, "imported");
+    if (count <= LINES_LISTED)
+        print_list(report, "models", print_model);
+    if (count > json_object_array_length(json_object_object_get(report, "files")) || count > LINES_LISTED)
+        print_list(report, "files", print_file);
+    if (field(report, "buildings") < (double)count)
+        print_counts("By kind:", json_object_object_get(report, "kinds"));
+    print_counts("Left out:", json_object_object_get(report, "left_out"));
     print_list(report, "replaced_files", print_replaced);
     printf("Imported %zu model%s of %.0f blocks", count, count == 1 ? "" : "s", field(report, "voxels"));
+    if (field(report, "resumed") > 0)
+        printf(", %.0f of them by an earlier run", field(report, "resumed"));
     if (field(report, "replaced") > 0)
         printf(", in place of %.0f imported before", field(report, "replaced"));
     if (field(report, "skipped") > 0)

@@ -12,8 +12,6 @@
 #include "server/world/prewarm_queue.h"
 #include "server/world/shards.h"
 
-enum { MOST_THREADS = 256 };
-
 static json_object *result_of(prewarm_progress written)
 {
     json_object *result = json_object_new_object();

@@ -1,41 +1,86 @@
 #include "server/world/import.h"
 
-#include "server/world/import_survey.h"
+#include "core/files.h"
+#include "core/log.h"
+#include "gen/models/read/own_folders.h"
 #include "server/world/tuning.h"
 
-enum { AREAS_TOLD_APART = 64 };
+enum { AREAS_TOLD_APART = 64, MODELS_LISTED = 10000 };
+
+/* Two imports of one path would stage over each other. */
+static GMutex one_at_a_time;
 
 typedef struct {
     const import_order *order;
     size_t models_before;
+    double bytes_before, bytes_of_file, bytes;
 } progress_relay;
 
-static bool relay_progress(void *context, size_t models_done)
+static bool relay_progress(void *context, size_t done, double share)
 {
     const progress_relay *relay = context;
     const import_order *order = relay->order;
-    return !order->progress || order->progress(order->context, relay->models_before + models_done);
+    const double enough_to_tell = 0.002;
+    size_t models = relay->models_before + done;
+    double overall = (relay->bytes_before + share * relay->bytes_of_file) / MAX(relay->bytes, 1);
+    size_t total = overall > enough_to_tell ? (size_t)((double)models / MIN(overall, 1)) : 0;
+    return !order->progress || order->progress(order->context, models, total);
 }
 
-static GPtrArray *build_all(generator *gen, const import_order *order, error *err)
+static GPtrArray *list_files(const GPtrArray *named, error *err)
 {
-    g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    progress_relay relay = {order, 0};
-    batch_site site = {generator_geo(gen), generator_border(gen), relay_progress, &relay};
-    for (guint i = 0; i < order->paths->len; i++) {
-        char *path = order->paths->pdata[i];
-        if (!g_hash_table_add(seen, path))
-            continue;
-        g_autoptr(model_batch) batch = batch_build(path, &order->options, &site, err);
-        if (!batch || !import_survey(gen, batch, err)) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < named->len; i++) {
+        const char *path = named->pdata[i];
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            g_ptr_array_add(paths, g_strdup(path));
+        } else if (!model_folder_list(path, paths, err)) {
             error_prefix(err, "%s", path);
             return NULL;
         }
-        relay.models_before += batch->models->len;
-        g_ptr_array_add(batches, g_steal_pointer(&batch));
     }
-    return g_steal_pointer(&batches);
+    return g_steal_pointer(&paths);
+}
+
+/* Appends a batch for each file that it starts on. */
+static bool stage_all(world *place, const import_order *order, GPtrArray *batches, error *err)
+{
+    g_autoptr(GPtrArray) paths = list_files(order->paths, err);
+    g_autofree char *scratch = g_build_filename(world_folder(place), "cache", NULL);
+    if (!paths || !folder_create(scratch, err))
+        return false;
+    model_options options = order->options;
+    options.scratch = scratch;
+    generator *gen = world_generator(place);
+    progress_relay relay = {.order = order};
+    import_target target = {world_store(place),
+                            {generator_geo(gen), generator_border(gen)},
+                            gen,
+                            pool_threads(world_workers(place)),
+                            relay_progress,
+                            &relay};
+    for (guint i = 0; i < paths->len; i++)
+        relay.bytes += (double)own_folders_size(paths->pdata[i]);
+
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t listed = 0, count = 0;
+    for (guint i = 0; i < paths->len; i++, relay.bytes_before += relay.bytes_of_file) {
+        char *path = paths->pdata[i];
+        relay.bytes_of_file = (double)own_folders_size(path);
+        if (!g_hash_table_add(seen, path))
+            continue;
+        model_batch *batch = batch_new(path, MODELS_LISTED - listed);
+        g_ptr_array_add(batches, batch);
+        if (!import_stage(&target, &options, batch, err))
+            return error_prefix(err, "%s", path);
+        relay.models_before += batch->count + batch->notes.skipped;
+        listed += batch->listed->len;
+        count += batch->count;
+    }
+    const model_batch *telling = batches->len > 0 ? batches->pdata[0] : NULL;
+    for (guint i = 0; i < batches->len && telling->notes.skipped == 0; i++)
+        telling = batches->pdata[i];
+    return count > 0 || !telling || error_set(err, "%s: %s", telling->path, telling->notes.why_empty);
 }
 
 static void announce(world *place, const GArray *boxes)
@@ -51,18 +96,37 @@ static void announce(world *place, const GArray *boxes)
     world_models_changed(place, pending);
 }
 
+/* What is left behind here does no harm, and the next import sweeps it. */
+static void tidy_up(store *db, const GPtrArray *batches, bool is_published)
+{
+    const model_batch *last = batches->len > 0 ? batches->pdata[batches->len - 1] : NULL;
+    if (!last || last->notes.was_stopped)
+        return;
+    error err;
+    bool ok = true;
+    for (guint i = 0; ok && i < batches->len; i++) {
+        const model_batch *batch = batches->pdata[i];
+        ok = (is_published && batch->count > 0) || staging_discard(db, batch, &err);
+    }
+    if (!ok || !staging_sweep(db, &err) || !store_sync(db, &err))
+        log_warning("%s", err.message);
+}
+
 GPtrArray *import_files(world *place, const import_order *order, model_turnover *turnover, error *err)
 {
-    g_autoptr(GPtrArray) batches = build_all(world_generator(place), order, err);
-    if (!batches || batches->len == 0)
-        return g_steal_pointer(&batches);
-    if (!world_freeze(place, err) || !store_models_replace(world_store(place), batches, turnover, err)) {
-        error_prefix(err, "storing the models");
-        return NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&one_at_a_time);
+    g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
+    bool ok = stage_all(place, order, batches, err);
+    if (ok && batches->len > 0) {
+        ok = (world_freeze(place, err) && staging_publish(world_store(place), batches, turnover, err)) ||
+             error_prefix(err, "storing the models");
+        if (ok) {
+            tunings_reapply(place);
+            announce(place, turnover->boxes);
+        }
     }
-    tunings_reapply(place);
-    announce(place, turnover->boxes);
-    return g_steal_pointer(&batches);
+    tidy_up(world_store(place), batches, ok);
+    return ok ? g_steal_pointer(&batches) : NULL;
 }
 
 bool import_file(world *place, const char *path, error *err)

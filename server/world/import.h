@@ -1,14 +1,13 @@
 /* Bringing files of 3D models into a world that is open for writing. */
 #pragma once
-#include "gen/models/batch.h"
-#include "server/world/store_models.h"
+#include "server/world/import_stage.h"
 #include "server/world/world.h"
 
 typedef struct {
-    const GPtrArray *paths; /* absolute; one that comes again is passed over */
+    const GPtrArray *paths; /* absolute, of files and folders; one that comes again is passed over */
     model_options options;
-    /* Counts the models of all the files; false stops the work. May be NULL. */
-    bool (*progress)(void *context, size_t models_done);
+    /* Counts the models of all the files; `total` is an estimate, or 0. False stops the work. May be NULL. */
+    bool (*progress)(void *context, size_t done, size_t total);
     void *context;
 } import_order;
 

@@ -53,19 +53,20 @@ static bool check_seated_top(generator *gen, const built_model *model, GPtrArray
     return true;
 }
 
-bool import_survey(generator *gen, model_batch *batch, error *err)
+bool import_survey_model(ground_survey *survey, built_model *model, error *err)
 {
-    const built_model *tallest = NULL;
-    for (guint i = 0; i < batch->models->len; i++) {
-        built_model *model = &g_array_index(batch->models, built_model, i);
-        if (model->seat.kind == SEAT_AS_STATED) {
-            if (!survey_at_stated_height(gen, model, batch->warnings, err))
-                return false;
-            continue;
-        }
-        check_burial(generator_geo(gen), model, top_over_seat(model), batch->warnings);
-        if (!tallest || top_over_seat(model) > top_over_seat(tallest))
-            tallest = model;
+    if (model->seat.kind == SEAT_AS_STATED)
+        return survey_at_stated_height(survey->gen, model, survey->warnings, err);
+    check_burial(generator_geo(survey->gen), model, top_over_seat(model), survey->warnings);
+    if (!survey->tallest.name || top_over_seat(model) > top_over_seat(&survey->tallest)) {
+        g_free(survey->tallest.name);
+        survey->tallest =
+            (built_model){.name = g_strdup(model->name), .extent = model->extent, .seat = model->seat};
     }
-    return !tallest || check_seated_top(gen, tallest, batch->warnings, err);
+    return true;
+}
+
+bool import_survey_finish(ground_survey *survey, error *err)
+{
+    return !survey->tallest.name || check_seated_top(survey->gen, &survey->tallest, survey->warnings, err);
 }

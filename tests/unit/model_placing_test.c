@@ -3,6 +3,7 @@
 
 #include "gen/models/demo_buildings.h"
 #include "gen/models/models.h"
+#include "server/world/import_stage.h"
 #include "server/world/store_models.h"
 #include "support/model_files.h"
 #include "support/stored_models.h"
@@ -75,24 +76,27 @@ static site *plain_site(int ground_y)
 
 static batch_site site_for_batches(const site *land)
 {
-    return (batch_site){land->frame, geo_square(land->frame, 1000), NULL, NULL};
+    return (batch_site){land->frame, geo_square(land->frame, 1000)};
 }
 
 /* `paths` ends with NULL. */
 static bool try_import_all(site *land, const char *const *paths)
 {
-    batch_site where = site_for_batches(land);
+    import_target target = {land->db, site_for_batches(land), .threads = 2};
     g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
     g_clear_pointer(&land->latest, chunk_free);
     models_forget(land->placed);
     for (; *paths; paths++) {
-        model_batch *batch = batch_build(*paths, &(model_options){0}, &where, &land->err);
-        if (!batch)
-            return false;
+        model_batch *batch = batch_new(*paths, 0);
         g_ptr_array_add(batches, batch);
+        if (!import_stage(&target, &(model_options){0}, batch, &land->err))
+            return false;
+        if (batch->count == 0)
+            return error_set(&land->err, "%s", batch->notes.why_empty);
     }
     g_auto(model_turnover) turnover = model_turnover_new();
-    bool ok = store_models_replace(land->db, batches, &turnover, &land->err);
+    bool ok =
+        staging_publish(land->db, batches, &turnover, &land->err) && staging_sweep(land->db, &land->err);
     land->replaced = turnover.replaced;
     return ok;
 }

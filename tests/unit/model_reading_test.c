@@ -19,7 +19,7 @@ typedef struct {
 
 static const model_options somewhere = {.has_position = true, .position = {50, 8}};
 
-static model_outcome note(void *context, const source_model *model, error *err G_GNUC_UNUSED)
+static bool note(void *context, const source_model *model, error *err G_GNUC_UNUSED)
 {
     summary *seen = context;
     const mesh *shape = model->shape;
@@ -42,15 +42,20 @@ static model_outcome note(void *context, const source_model *model, error *err G
     }
     seen->models++;
     seen->triangles += shape->triangles->len;
-    return MODEL_TAKEN;
+    return true;
 }
 
 static summary try_reading(const char *path, model_options options)
 {
     summary seen = {0};
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    model_sink sink = {note, &seen, warnings, 0};
-    seen.ok = model_file_read(path, &options, &sink, &seen.err);
+    g_autoptr(GPtrArray) skips = g_ptr_array_new_with_free_func(g_free);
+    model_sink sink = {.receive = note, .context = &seen, .warnings = warnings, .skips = skips};
+    seen.ok =
+        model_file_read(path, &options, &sink, &seen.err) &&
+        (seen.models > 0 || error_set(&seen.err, "%s", skips->len ? (char *)skips->pdata[0] : sink.nothing));
+    for (guint i = 0; i < skips->len; i++)
+        g_ptr_array_add(warnings, g_strconcat("skipped ", skips->pdata[i], NULL));
     seen.skipped = sink.skipped;
     g_ptr_array_add(warnings, NULL);
     g_autofree char *joined = g_strjoinv("\n", (char **)warnings->pdata);
@@ -358,8 +363,8 @@ static void broken_files_are_refused_with_their_cause(void **state G_GNUC_UNUSED
     assert_refused(path_in(scratch_folder(), "absent.kmz"), "No such file");
     assert_refused(scratch_folder(), "not a regular file");
     assert_text_refused("", "empty");
-    assert_text_refused("v 0 0 0\n", "not a known format");
-    assert_text_refused("<CityModel/>", "<CityModel>");
+    assert_text_refused("0 0 0\n", "not a known format");
+    assert_text_refused("<svg/>", "<svg>");
     assert_text_refused("<COLLADA>\n<asset>", "line 2");
     assert_text_refused(collada_text((collada_parts){.positions = "0 0 0 1 1 1"}), "no vertex number 2");
     assert_text_refused(collada_text((collada_parts){.positions = "0 0 zero"}), "\"zero\" is not a number");

@@ -1,10 +1,14 @@
 #include "gen/models/read/bundle.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <zip.h>
 
 #include "core/hash.h"
 #include "gen/models/model_limits.h"
 #include "gen/models/read/own_folders.h"
+
+enum { SHARED_BYTES = 32 << 20 };
 
 typedef struct {
     char *path;
@@ -13,7 +17,10 @@ typedef struct {
 
 struct bundle {
     read_budget *budget;
-    GBytes *archive_bytes;
+    GBytes *archive_bytes; /* of one within another */
+    uint64_t archive_size;
+    double inflation; /* how many times larger it is than it was on disk */
+    size_t shared_bytes;
     zip_t *archive; /* NULL: folders */
     GStrv folders;
     GPtrArray *listing;  /* of listed_file; for folders, made when a file is first missed */
@@ -75,19 +82,20 @@ static void need_listing(bundle *files)
         list_file(files, paths->pdata[i], 0);
 }
 
+bundle *bundle_of_disk(read_budget *budget)
+{
+    return g_memdup2(&(bundle){.budget = budget, .inflation = 1, .folders = g_new0(char *, 1)},
+                     sizeof(bundle));
+}
+
 bundle *bundle_around(const char *file, read_budget *budget, char **self, error *err)
 {
     GStrv folders = own_folders_of(file, self, err);
     if (!folders)
         return NULL;
     bundle *files = g_new(bundle, 1);
-    *files = (bundle){.budget = budget, .folders = folders};
+    *files = (bundle){.budget = budget, .inflation = 1, .folders = folders};
     return files;
-}
-
-bool bundle_is_archive(GBytes *bytes)
-{
-    return g_bytes_get_size(bytes) >= 2 && memcmp(g_bytes_get_data(bytes, NULL), "PK", 2) == 0;
 }
 
 static char *joined(const char *folder, const char *link)
@@ -96,13 +104,14 @@ static char *joined(const char *folder, const char *link)
     return g_canonicalize_filename(slashed, folder);
 }
 
-static bool open_archive(bundle *files, error *err)
+static bool open_archive(bundle *files, const char *path, error *err)
 {
     zip_error_t cause;
     zip_error_init(&cause);
-    size_t size;
-    const void *data = g_bytes_get_data(files->archive_bytes, &size);
-    zip_source_t *source = zip_source_buffer_create(data, size, 0, &cause);
+    zip_source_t *source = files->archive_bytes
+                               ? zip_source_buffer_create(g_bytes_get_data(files->archive_bytes, NULL),
+                                                          files->archive_size, 0, &cause)
+                               : zip_source_file_create(path, 0, -1, &cause);
     files->archive = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (!files->archive) {
         zip_source_free(source);
@@ -119,7 +128,12 @@ static bool list_archive(bundle *files, error *err)
     if (count > LIMIT_FILES_LISTED)
         return error_set(err, "the archive has more than %d entries", LIMIT_FILES_LISTED);
     start_listing(files);
+    uint64_t room = files->archive_size;
     for (zip_uint64_t i = 0; i < (zip_uint64_t)count; i++) {
+        zip_stat_t stated;
+        if (zip_stat_index(files->archive, i, 0, &stated) != 0 || stated.comp_size > room)
+            return error_set(err, "the archive is damaged: its entries overlap");
+        room -= stated.comp_size;
         const char *name = zip_get_name(files->archive, i, 0);
         if (!name || g_str_has_suffix(name, "/") || g_str_has_prefix(name, "__MACOSX/"))
             continue;
@@ -129,13 +143,42 @@ static bool list_archive(bundle *files, error *err)
     return true;
 }
 
-bundle *bundle_of_archive(GBytes *bytes, read_budget *budget, error *err)
+static zip_uint64_t entry_of(const bundle *files, const char *path)
+{
+    return ((const listed_file *)g_hash_table_lookup(files->by_path, path))->entry;
+}
+
+static zip_stat_t sizes_of(const bundle *files, const char *path)
+{
+    zip_stat_t stated = {0};
+    if (files->archive)
+        zip_stat_index(files->archive, entry_of(files, path), 0, &stated);
+    else
+        stated.size = stated.comp_size = own_folders_size(path);
+    return stated;
+}
+
+uint64_t bundle_size(const bundle *files, const char *path)
+{
+    return sizes_of(files, path).size;
+}
+
+double bundle_inflation(const bundle *files, const char *path)
+{
+    zip_stat_t stated = sizes_of(files, path);
+    return files->inflation * MAX((double)stated.size / (double)MAX(stated.comp_size, 1), 1);
+}
+
+bundle *bundle_of_archive(bundle *outer, const char *path, error *err)
 {
     g_autoptr(bundle) files = g_new(bundle, 1);
-    *files = (bundle){.budget = budget, .archive_bytes = g_bytes_ref(bytes)};
-    if (open_archive(files, err) && list_archive(files, err))
+    *files = (bundle){.budget = outer->budget,
+                      .archive_size = bundle_size(outer, path),
+                      .inflation = bundle_inflation(outer, path)};
+    if ((!outer->archive || (files->archive_bytes = bundle_read(outer, path, err))) &&
+        open_archive(files, path, err) && list_archive(files, err))
         return g_steal_pointer(&files);
-    budget->broken = true;
+    outer->budget->broken = true;
     return NULL;
 }
 
@@ -206,24 +249,67 @@ char *bundle_search(bundle *files, const char *from, const char *link)
     return g_strdup(best);
 }
 
-const char *bundle_first(bundle *files, const char *ending, size_t *count)
+GPtrArray *bundle_entries(const bundle *files)
 {
-    const char *best = NULL;
-    *count = 0;
-    size_t least_depth = SIZE_MAX;
-    for (guint i = 0; i < files->listing->len; i++) {
-        const char *path = ((const listed_file *)files->listing->pdata[i])->path;
-        g_autofree char *lower = folded(path);
-        size_t depth = 0;
-        for (const char *at = path; *at; at++)
-            depth += *at == '/';
-        *count += g_str_has_suffix(lower, ending);
-        if (g_str_has_suffix(lower, ending) && depth < least_depth) {
-            best = path;
-            least_depth = depth;
-        }
+    GPtrArray *paths = g_ptr_array_sized_new(files->listing->len);
+    for (guint i = 0; i < files->listing->len; i++)
+        g_ptr_array_add(paths, ((const listed_file *)files->listing->pdata[i])->path);
+    return paths;
+}
+
+struct bundle_file {
+    read_budget *budget;
+    zip_file_t *entry;
+    FILE *loose;
+    uint64_t left;
+};
+
+static bool check_packing(const bundle *files, const char *path, error *err)
+{
+    if (bundle_inflation(files, path) > LIMIT_PACKING_RATIO)
+        files->budget->tightly_packed += MIN(bundle_size(files, path), UINT32_MAX);
+    return files->budget->tightly_packed <= (uint64_t)LIMIT_PACKING_FREE_MB << 20 ||
+           error_set(err, "it unpacks to more than %d times its size, which is refused", LIMIT_PACKING_RATIO);
+}
+
+bundle_file *bundle_open(bundle *files, const char *path, error *err)
+{
+    bundle_file file = {.budget = files->budget, .left = bundle_size(files, path)};
+    if (!files->archive) {
+        if (!(file.loose = fopen(path, "re")))
+            error_set(err, "%s", g_strerror(errno));
+    } else if (check_packing(files, path, err) &&
+               !(file.entry = zip_fopen_index(files->archive, entry_of(files, path), 0))) {
+        error_set(err, "cannot unpack it: %s", zip_strerror(files->archive));
     }
-    return best;
+    files->budget->broken |= !file.loose && !file.entry;
+    return file.loose || file.entry ? g_memdup2(&file, sizeof file) : NULL;
+}
+
+void bundle_file_close(bundle_file *file)
+{
+    if (file && file->entry)
+        zip_fclose(file->entry);
+    if (file && file->loose)
+        fclose(file->loose);
+    g_free(file);
+}
+
+ptrdiff_t bundle_file_read(bundle_file *file, void *out, size_t size, error *err)
+{
+    size = MIN(size, file->left);
+    file->left -= size;
+    /* An entry's checksum is tested by the read that finds its end. */
+    bool whole = file->loose ? fread(out, 1, size, file->loose) == size
+                             : zip_fread(file->entry, out, size) == (zip_int64_t)size &&
+                                   (file->left > 0 || zip_fread(file->entry, &(char){0}, 1) == 0);
+    if (whole)
+        return (ptrdiff_t)size;
+    file->budget->broken = true;
+    error_set(err, "%s",
+              file->loose ? "it cannot be read to its end"
+                          : "it is damaged in the archive; copy or download that again");
+    return -1;
 }
 
 static bool charge(read_budget *budget, uint64_t size, error *err)
@@ -235,57 +321,15 @@ static bool charge(read_budget *budget, uint64_t size, error *err)
            error_set(err, "the import has read more than the limit of %d MB; split the file", LIMIT_TOTAL_MB);
 }
 
-static GBytes *unpack(bundle *files, zip_uint64_t index, error *err)
-{
-    zip_stat_t stated;
-    if (zip_stat_index(files->archive, index, 0, &stated) != 0)
-        stated.size = stated.comp_size = 0;
-    uint64_t packed = MIN(stated.comp_size, g_bytes_get_size(files->archive_bytes));
-    if (stated.size / LIMIT_PACKING_RATIO > packed)
-        files->budget->tightly_packed += stated.size;
-    if (files->budget->tightly_packed > (uint64_t)LIMIT_PACKING_FREE_MB << 20) {
-        error_set(err, "it unpacks to more than %d times its size, which is refused", LIMIT_PACKING_RATIO);
-        return NULL;
-    }
-    if (!charge(files->budget, stated.size, err))
-        return NULL;
-    zip_file_t *entry = zip_fopen_index(files->archive, index, 0);
-    if (!entry) {
-        error_set(err, "cannot unpack it: %s", zip_strerror(files->archive));
-        return NULL;
-    }
-    /* The checksum is tested by the read that finds the end. */
-    g_autofree char *data = g_malloc(stated.size + 1);
-    bool whole = zip_fread(entry, data, stated.size) == (zip_int64_t)stated.size &&
-                 zip_fread(entry, data + stated.size, 1) == 0;
-    zip_fclose(entry);
-    if (whole)
-        return g_bytes_new_take(g_steal_pointer(&data), stated.size);
-    error_set(err, "it is damaged in the archive; copy or download that again");
-    return NULL;
-}
-
-static GBytes *read_from_disk(bundle *files, const char *path, error *err)
-{
-    char *data;
-    size_t size;
-    GError *cause = NULL;
-    if (!charge(files->budget, own_folders_size(path), err))
-        return NULL;
-    if (g_file_get_contents(path, &data, &size, &cause))
-        return g_bytes_new_take(data, size);
-    error_take(err, cause);
-    return NULL;
-}
-
 GBytes *bundle_read(bundle *files, const char *path, error *err)
 {
-    GBytes *bytes =
-        files->archive
-            ? unpack(files, ((const listed_file *)g_hash_table_lookup(files->by_path, path))->entry, err)
-            : read_from_disk(files, path, err);
-    files->budget->broken |= !bytes;
-    return bytes;
+    uint64_t size = bundle_size(files, path);
+    bundle_file *file = bundle_open(files, path, err);
+    g_autofree char *data = file && charge(files->budget, size, err) ? g_malloc0(size + 1) : NULL;
+    bool ok = data && bundle_file_read(file, data, size, err) >= 0;
+    bundle_file_close(file);
+    files->budget->broken |= !ok;
+    return ok ? g_bytes_new_take(g_steal_pointer(&data), size) : NULL;
 }
 
 static void free_shared(void *value)
@@ -301,6 +345,11 @@ const shared_file *bundle_share(bundle *files, const char *path, error *err)
     shared_file *file = g_hash_table_lookup(files->shared, path);
     GBytes *bytes = file ? NULL : bundle_read(files, path, err);
     if (bytes) {
+        files->shared_bytes += g_bytes_get_size(bytes);
+        if (files->budget->is_city && files->shared_bytes > SHARED_BYTES) {
+            g_hash_table_remove_all(files->shared);
+            files->shared_bytes = g_bytes_get_size(bytes);
+        }
         file = g_new(shared_file, 1);
         *file = (shared_file){bytes, hash_bytes(0, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))};
         g_hash_table_insert(files->shared, g_strdup(path), file);

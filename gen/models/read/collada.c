@@ -210,21 +210,14 @@ static bool read_unit(const source_file *file, double *metres, error *err)
 
 static transform upright(const source_file *file)
 {
-    static const struct {
-        const char *name;
-        transform to_z_up;
-    } axes[] = {
-        [UP_X] = {"X_UP", {{{0, -1, 0, 0}, {0, 0, -1, 0}, {1, 0, 0, 0}}}},
-        [UP_Y] = {"Y_UP", {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}}},
-        [UP_Z] = {"Z_UP", {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}},
-    };
+    static const char *const names[] = {[UP_X] = "X_UP", [UP_Y] = "Y_UP", [UP_Z] = "Z_UP"};
     g_autofree char *stated = xml_text(xml_child(xml_child(file->root, "asset"), "up_axis"));
     up_axis up = file->session->options->up;
     for (up_axis axis = UP_X; stated && up == UP_AS_STATED && axis <= UP_Z; axis++) {
-        if (g_ascii_strcasecmp(stated, axes[axis].name) == 0)
+        if (g_ascii_strcasecmp(stated, names[axis]) == 0)
             up = axis;
     }
-    return axes[up == UP_AS_STATED ? UP_Y : up].to_z_up;
+    return reading_upright(up == UP_AS_STATED ? UP_Y : up);
 }
 
 static xmlNode *find_scene(const source_file *file)
@@ -251,16 +244,6 @@ mesh *collada_read(const source_file *file, const texture_aliases *aliases, erro
     return g_steal_pointer(&shape);
 }
 
-/* An origin is believed where it could be a point on the ground by the building. */
-static vec3 ground_point(bounds box)
-{
-    const double reach_m = 100, basement_share = 0.25;
-    bool nearby = box.min.x < reach_m && box.max.x > -reach_m && box.min.y < reach_m && box.max.y > -reach_m;
-    bool at_ground_floor = box.min.z <= 0 && -box.min.z <= (box.max.z - box.min.z) * basement_share;
-    return (vec3){nearby ? 0 : (box.min.x + box.max.x) / 2, nearby ? 0 : (box.min.y + box.max.y) / 2,
-                  at_ground_floor ? 0 : box.min.z};
-}
-
 bool collada_read_alone(const source_file *file, error *err)
 {
     const model_options *options = file->session->options;
@@ -270,7 +253,8 @@ bool collada_read_alone(const source_file *file, error *err)
     if (!options->has_position && shape->triangles->len > 0)
         return error_set(err, "a Collada file does not say where on Earth it stands; add --at LAT,LON");
     transform as_is = transform_identity();
-    mesh_transform(shape, transform_move(vec3_sub((vec3){0}, ground_point(mesh_bounds(shape, &as_is)))));
+    mesh_transform(shape,
+                   transform_move(vec3_sub((vec3){0}, reading_ground_point(mesh_bounds(shape, &as_is)))));
     placement place = {.position = options->position, .mode = ALTITUDE_OVER_FOOTPRINT, .scale = {1, 1, 1}};
     return reading_deliver(file->session, (source_model){.shape = shape, .place = place}, err);
 }

@@ -115,30 +115,17 @@ static bool attach_image(const source_file *file, const texture_aliases *aliases
     return true;
 }
 
-static uint8_t to_byte(double channel)
-{
-    return (uint8_t)lround(CLAMP(channel, 0, 1) * 255);
-}
-
 bool collada_material_add(const source_file *file, const xmlNode *element, const texture_aliases *aliases,
                           mesh *shape, uint32_t *number, error *err)
 {
     const xmlNode *effect =
         xml_resolve(file->ids, xml_attribute(xml_child(element, "instance_effect"), "url"));
     const xmlNode *shader = find_shader(effect), *slot = find_slot(shader);
-    material look = plain_material;
     double opacity, rgba[4] = {0, 0, 0, 1};
-    if (!read_opacity(shader, &opacity, err))
+    if (!read_opacity(shader, &opacity, err) || (xml_is(slot, "color") && !read_colour(slot, rgba, err)))
         return false;
-    if (xml_is(slot, "color")) {
-        if (!read_colour(slot, rgba, err))
-            return false;
-        look.colour = (rgb){to_byte(rgba[0]), to_byte(rgba[1]), to_byte(rgba[2])};
-        look.unstated = false;
-    }
-    /* Nobody means a wall to be invisible: old SketchUp and others write 0 for "not transparent". */
-    opacity *= rgba[3];
-    look.opacity = opacity > 0.01 && opacity < 1 ? (float)opacity : 1;
+    material look =
+        reading_material(xml_is(slot, "color") ? rgba : (double[]){NAN, NAN, NAN}, opacity * rgba[3]);
 
     g_autofree char *link = xml_is(slot, "texture") ? image_link(file, shader, slot) : NULL;
     look.image_name = link;

@@ -108,7 +108,8 @@ static mesh *read_collada(const source_file *kml, const char *path, GHashTable *
     if (!document)
         return NULL;
     g_autoptr(GHashTable) ids = xml_index_ids(document);
-    source_file file = {kml->session, kml->files, path, kml, xmlDocGetRootElement(document), ids};
+    source_file file = {kml->session, kml->files, path, kml, .root = xmlDocGetRootElement(document),
+                        .ids = ids};
     if (xml_is(file.root, "COLLADA"))
         return collada_read(&file, &(texture_aliases){targets, kml->path}, err);
     error_set(err, "it is not a Collada file");

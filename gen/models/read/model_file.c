@@ -2,8 +2,13 @@
 #include "gen/models/read/model_file.h"
 
 #include "gen/models/model_limits.h"
+#include "gen/models/read/citygml.h"
+#include "gen/models/read/cityjson.h"
 #include "gen/models/read/collada.h"
+#include "gen/models/read/formats.h"
 #include "gen/models/read/kml.h"
+#include "gen/models/read/mesh_file.h"
+#include "gen/models/read/own_folders.h"
 
 static const struct {
     const char *root;
@@ -15,10 +20,7 @@ static const struct {
     {"COLLADA", collada_read_alone},
 };
 
-/* The entry of an archive that stands for the whole, by preference. */
-static const char *const main_entries[] = {".kml", ".kmz", ".dae"};
-
-static const char *const known_formats = "import reads KMZ, KML and Collada (.dae)";
+static const char *const known_formats = "import reads CityGML, CityJSON, KMZ, KML, Collada, OBJ and glTF";
 
 static bool blame_file(const char *path, const source_file *from, error *err)
 {
@@ -26,15 +28,12 @@ static bool blame_file(const char *path, const source_file *from, error *err)
     return from ? error_prefix(err, "%s", name) : false;
 }
 
-static bool read_xml(source_file *file, GBytes *bytes, error *err)
+static bool read_xml(source_file *file, error *err)
 {
-    g_autoptr(xmlDoc) document = xml_parse(bytes, err);
-    if (!document) {
-        size_t size = g_bytes_get_size(bytes);
-        if (size > 0 && !memchr(g_bytes_get_data(bytes, NULL), '<', MIN(size, 64)))
-            error_set(err, "not a known format: %s", known_formats);
+    g_autoptr(GBytes) bytes = bundle_read(file->files, file->path, err);
+    g_autoptr(xmlDoc) document = bytes ? xml_parse(bytes, err) : NULL;
+    if (!document)
         return false;
-    }
     g_autoptr(GHashTable) ids = xml_index_ids(document);
     file->root = xmlDocGetRootElement(document);
     file->ids = ids;
@@ -46,25 +45,29 @@ static bool read_xml(source_file *file, GBytes *bytes, error *err)
                      known_formats);
 }
 
-static bool read_archive(const source_file *file, GBytes *bytes, error *err)
+static bool read_file(source_file *file, error *err);
+
+static bool read_archive(const source_file *file, error *err)
 {
-    g_autoptr(bundle) entries = bundle_of_archive(bytes, &file->session->budget, err);
-    if (!entries)
+    g_autoptr(bundle) entries = bundle_of_archive(file->files, file->path, err);
+    g_autoptr(GPtrArray) paths = entries ? bundle_entries(entries) : NULL;
+    if (!paths || !formats_choose(file->session, entries, paths, true, err))
         return false;
-    g_autofree char *usual = bundle_follow(entries, "/", "doc.kml");
-    const char *entry = usual;
-    for (size_t i = 0; !entry && i < G_N_ELEMENTS(main_entries); i++) {
-        size_t count;
-        entry = bundle_first(entries, main_entries[i], &count);
-        /* Further KML files are reached through the first. */
-        if (count > 1 && strcmp(main_entries[i], ".kml") != 0)
-            reading_warn(
-                file->session,
-                "the archive holds %zu %s files, and only %s is read; unpack it to import the others", count,
-                main_entries[i], entry + 1);
+    double total = 1;
+    for (guint i = 0; i < paths->len; i++)
+        total += (double)bundle_size(entries, paths->pdata[i]);
+    source_file entry = {
+        .session = file->session, .files = entries, .linked_from = file, .first_share = file->first_share};
+    for (guint i = 0; i < paths->len; i++, entry.first_share += entry.share) {
+        entry.path = paths->pdata[i];
+        entry.share = file->share * (double)bundle_size(entries, entry.path) / total;
+        if (!read_file(&entry, err))
+            return false;
     }
-    return entry ? reading_follow(file->session, entries, entry, file, err)
-                 : error_set(err, "the archive holds no .kml or .dae file");
+    if (paths->len == 0 && !file->linked_from)
+        file->session->sink->nothing =
+            "the archive holds no .kml, .dae, .obj, glTF, CityGML or CityJSON file";
+    return true;
 }
 
 static bool check_links(const source_file *file, error *err)
@@ -80,40 +83,80 @@ static bool check_links(const source_file *file, error *err)
            error_set(err, "more than %d links were followed", LIMIT_LINKS);
 }
 
-bool reading_follow(reading *session, bundle *files, const char *path, const source_file *from, error *err)
+static bool read_as(source_file *file, file_format format, error *err)
 {
-    source_file file = {.session = session, .files = files, .path = path, .linked_from = from};
-    g_autoptr(GBytes) bytes = check_links(&file, err) ? bundle_read(files, path, err) : NULL;
-    bool ok =
-        bytes && (bundle_is_archive(bytes) ? read_archive(&file, bytes, err) : read_xml(&file, bytes, err));
-    return ok || blame_file(path, from, err);
+    reading *session = file->session;
+    if (format == FORMAT_CITYGML || format == FORMAT_CITYJSON) {
+        session->budget.is_city = true;
+        session->sink->nothing = "it holds no building, bridge, tree or street furniture";
+    }
+    switch (format) {
+    case FORMAT_ZIP:
+        return read_archive(file, err);
+    case FORMAT_XML:
+        return read_xml(file, err);
+    case FORMAT_CITYGML:
+        return citygml_read(file, err);
+    case FORMAT_JSON:
+    case FORMAT_CITYJSON:
+        return cityjson_read(file, err);
+    case FORMAT_GLTF:
+    case FORMAT_GLB:
+    case FORMAT_OBJ:
+        return mesh_file_read(file, format, err);
+    default:
+        return error_set(err, "not a known format: %s", known_formats);
+    }
 }
 
-static bool report_skips(reading *session, error *err)
+static bool read_file(source_file *file, error *err)
 {
-    const GPtrArray *skips = session->skips;
-    if (session->taken == 0 && skips->len == 0)
-        return error_set(err, "it holds no <Model>, and no polygon with a height");
-    if (session->taken == 0 && skips->len == 1)
-        return error_set(err, "%s", (char *)skips->pdata[0]);
-    if (session->taken == 0)
-        return error_set(err, "none of its %u models can be imported; the first: %s", skips->len,
-                         (char *)skips->pdata[0]);
-    for (guint i = 0; i < skips->len; i++)
-        reading_warn(session, "skipped %s", (char *)skips->pdata[i]);
-    return true;
+    file_format format;
+    return (check_links(file, err) && format_of(file, &format, err) && read_as(file, format, err)) ||
+           blame_file(file->path, file->linked_from, err);
+}
+
+bool reading_follow(reading *session, bundle *files, const char *path, const source_file *from, error *err)
+{
+    return read_file(
+        &(source_file){session, files, path, from, .first_share = session->sink->share, .share = !from}, err);
 }
 
 bool model_file_read(const char *path, const model_options *options, model_sink *sink, error *err)
 {
-    g_autoptr(GPtrArray) skips = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    reading session = {.options = options, .sink = sink, .skips = skips, .warned = warned};
+    reading session = {.options = options, .sink = sink, .warned = warned};
+    sink->nothing = "it holds no <Model>, and no polygon with a height";
     g_autofree char *self = NULL;
     g_autoptr(bundle) files = bundle_around(path, &session.budget, &self, err);
-    bool ok = files && reading_follow(&session, files, self, NULL, err) && report_skips(&session, err);
-    sink->skipped = skips->len;
+    bool ok = files && reading_follow(&session, files, self, NULL, err);
+    if (options->crs && !session.used_crs && session.taken > 0)
+        reading_warn(&session,
+                     "--crs is not used: KML is always in latitude and longitude, and --at places Collada");
+    city_finish(&session);
     geo_free(session.source_map);
     geo_free(session.target_map);
     return ok;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool model_folder_list(const char *folder, GPtrArray *paths, error *err)
+{
+    g_autoptr(GPtrArray) all = own_folders_walk(folder, err);
+    if (!all)
+        return false;
+    reading session = {.options = &(model_options){0}, .sink = &(model_sink){0}};
+    g_autoptr(bundle) files = bundle_of_disk(&session.budget);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_ptr_array_extend(chosen, all, NULL, NULL);
+    if (!formats_choose(&session, files, chosen, false, err))
+        return false;
+    g_ptr_array_sort(chosen, compare_paths);
+    for (guint i = 0; i < chosen->len; i++)
+        g_ptr_array_add(paths, g_strdup(chosen->pdata[i]));
+    return chosen->len > 0 || error_set(err, "the folder holds no models: %s", known_formats);
 }

@@ -37,7 +37,7 @@ GStrv own_folders_of(const char *file, char **real_path, error *err)
 {
     g_autofree char *real = realpath(file, NULL);
     if (!real || !g_file_test(real, G_FILE_TEST_IS_REGULAR)) {
-        error_set(err, "%s", real ? "not a regular file; name a .kmz, .kml or .dae file" : g_strerror(errno));
+        error_set(err, "%s", real ? "not a regular file" : g_strerror(errno));
         return NULL;
     }
     g_autofree char *folder = g_path_get_dirname(real);
@@ -67,14 +67,14 @@ char *own_folders_find(GStrv folders, const char *path)
     return own ? g_steal_pointer(&real) : NULL;
 }
 
-static void list_folder(const char *folder, GPtrArray *files, GPtrArray *subfolders, size_t *seen)
+static void list_folder(const char *folder, GPtrArray *files, GPtrArray *subfolders, size_t *room)
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         g_autofree char *path = g_build_filename(folder, entries[i]->d_name, NULL);
         struct stat status;
-        if (entries[i]->d_name[0] != '.' && ++*seen <= LIMIT_FILES_LISTED && lstat(path, &status) == 0 &&
+        if (entries[i]->d_name[0] != '.' && *room > 0 && --*room > 0 && lstat(path, &status) == 0 &&
             (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
             g_ptr_array_add(S_ISDIR(status.st_mode) ? subfolders : files, g_steal_pointer(&path));
         free(entries[i]);
@@ -88,13 +88,27 @@ GPtrArray *own_folders_list(GStrv folders)
     g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
     for (GStrv folder = folders; *folder; folder++)
         g_ptr_array_add(queue, g_strdup(*folder));
-    size_t seen = 0;
+    size_t room = LIMIT_FILES_LISTED;
     guint next = 0;
     for (int depth = 0; depth < SEARCH_DEPTH; depth++) {
-        for (guint end = queue->len; next < end && seen < LIMIT_FILES_LISTED; next++)
-            list_folder(queue->pdata[next], files, queue, &seen);
+        for (guint end = queue->len; next < end && room > 0; next++)
+            list_folder(queue->pdata[next], files, queue, &room);
     }
     return files;
+}
+
+GPtrArray *own_folders_walk(const char *folder, error *err)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(queue, g_strdup(folder));
+    size_t room = LIMIT_FOLDER_FILES;
+    for (guint next = 0; next < queue->len && room > 0; next++)
+        list_folder(queue->pdata[next], files, queue, &room);
+    if (room > 0)
+        return g_steal_pointer(&files);
+    error_set(err, "the folder holds more than %d files; name the folders within it", LIMIT_FOLDER_FILES);
+    return NULL;
 }
 
 uint64_t own_folders_size(const char *path)

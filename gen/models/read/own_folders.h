@@ -11,5 +11,7 @@ GStrv own_folders_of(const char *file, char **real_path, error *err);
 char *own_folders_find(GStrv folders, const char *path);
 /* The regular files, nearest the top first, down to a few levels and up to LIMIT_FILES_LISTED. */
 GPtrArray *own_folders_list(GStrv folders);
+/* The same for all of one folder. Fails when that is too much. */
+GPtrArray *own_folders_walk(const char *folder, error *err);
 /* In bytes; 0 when it cannot be told. */
 uint64_t own_folders_size(const char *path);

@@ -4,6 +4,8 @@
 
 void reading_warn(reading *session, const char *format, ...)
 {
+    if (g_hash_table_size(session->warned) >= LIMIT_NOTES)
+        return;
     va_list args;
     va_start(args, format);
     char *message = g_strdup_vprintf(format, args);
@@ -14,7 +16,7 @@ void reading_warn(reading *session, const char *format, ...)
 
 static bool within_model_count(const reading *session, error *err)
 {
-    return session->taken + session->skips->len <= LIMIT_MODELS ||
+    return session->budget.is_city || session->taken + session->sink->skipped <= LIMIT_MODELS ||
            error_set(err, "it has more than %d models; split the file", LIMIT_MODELS);
 }
 
@@ -22,7 +24,8 @@ bool reading_skip(reading *session, const char *name, error *err)
 {
     if (name)
         error_prefix(err, "%s", name);
-    g_ptr_array_add(session->skips, g_strdup(err->message));
+    if (session->sink->skipped++ < LIMIT_NOTES)
+        g_ptr_array_add(session->sink->skips, g_strdup(err->message));
     return !session->budget.broken && within_model_count(session, err);
 }
 
@@ -82,13 +85,65 @@ bool reading_deliver(reading *session, source_model model, error *err)
     session->triangles += model.shape->triangles->len;
     if (session->triangles > LIMIT_FILE_TRIANGLES)
         return error_set(err, "it has more than %d triangles; split the file", LIMIT_FILE_TRIANGLES);
-    model_outcome outcome = MODEL_SKIPPED;
-    if (model.shape->triangles->len == 0)
+    if (model.shape->triangles->len == 0 && !model.polygons) {
         error_set(err, "there is nothing to draw: it has no triangles or polygons");
-    else if (relocate(session, &model.place, err))
-        outcome = session->sink->receive(session->sink->context, &model, err);
-    if (outcome == MODEL_SKIPPED)
+        return reading_skip(session, model.name, err);
+    }
+    if (!relocate(session, &model.place, err))
         return reading_skip(session, model.name, err);
     session->taken++;
-    return outcome == MODEL_TAKEN && within_model_count(session, err);
+    return session->sink->receive(session->sink->context, &model, err) && within_model_count(session, err);
+}
+
+bool reading_local_place(reading *session, vec3 offset, lat_lon *out, error *err)
+{
+    if (!need_map(&session->source_map, session->options->position, err))
+        return false;
+    *out = geo_to_lat_lon(session->source_map, (map_point){offset.x, -offset.y});
+    return fabs(out->lat) <= 90 || error_set(err, "it is too far from the rest of the file");
+}
+
+vec3 reading_ground_point(bounds box)
+{
+    const double reach_m = 100, basement_share = 0.25;
+    bool nearby = box.min.x < reach_m && box.max.x > -reach_m && box.min.y < reach_m && box.max.y > -reach_m;
+    bool at_ground_floor = box.min.z <= 0 && -box.min.z <= (box.max.z - box.min.z) * basement_share;
+    return (vec3){nearby ? 0 : (box.min.x + box.max.x) / 2, nearby ? 0 : (box.min.y + box.max.y) / 2,
+                  at_ground_floor ? 0 : box.min.z};
+}
+
+transform reading_upright(up_axis up)
+{
+    if (up == UP_X)
+        return (transform){{{0, -1, 0, 0}, {0, 0, -1, 0}, {1, 0, 0, 0}}};
+    return up == UP_Y ? (transform){{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}} : transform_identity();
+}
+
+static uint8_t to_byte(double channel)
+{
+    return (uint8_t)lround(CLAMP(channel, 0, 1) * 255);
+}
+
+material reading_material(const double colour[3], double opacity)
+{
+    material look = plain_material;
+    look.unstated = isnan(colour[0] + colour[1] + colour[2]);
+    if (!look.unstated)
+        look.colour = (rgb){to_byte(colour[0]), to_byte(colour[1]), to_byte(colour[2])};
+    /* Nobody means a wall to be invisible: old SketchUp and others write 0 for "not transparent". */
+    look.opacity = opacity > 0.01 && opacity < 1 ? (float)opacity : 1;
+    return look;
+}
+
+void reading_reach(const source_file *file, double share)
+{
+    file->session->sink->share = file->first_share + file->share * share;
+}
+
+bool reading_carry_on(reading *session, error *err)
+{
+    const model_sink *sink = session->sink;
+    bool stops = sink->carry_on && !sink->carry_on(sink->context, err);
+    session->budget.broken |= stops;
+    return !stops;
 }

@@ -61,7 +61,7 @@ void send_entity_removal(outbox *out, int32_t entity)
     packet_end(out);
 }
 
-static void send_jump(outbox *out, int32_t entity, pose to, bool on_ground)
+void send_entity_jump(outbox *out, int32_t entity, pose to, bool on_ground)
 {
     buffer *body = entity_packet(out, PLAY_OUT_ENTITY_POSITION_SYNC, entity);
     if (out->version->protocol >= PROTOCOL_26_3) {
@@ -108,7 +108,7 @@ void send_entity_move(outbox *out, int32_t entity, pose from, pose to, bool on_g
 {
     const double longest_step = 7.99;
     if (fmax(fmax(fabs(to.x - from.x), fabs(to.y - from.y)), fabs(to.z - from.z)) > longest_step)
-        send_jump(out, entity, to, on_ground);
+        send_entity_jump(out, entity, to, on_ground);
     else
         send_step(out, entity, from, to, on_ground);
     if (to.yaw != from.yaw) {

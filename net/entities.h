@@ -20,6 +20,8 @@ void send_entity(outbox *out, int32_t entity, uuid id, const char *type, pose at
 void send_entity_removal(outbox *out, int32_t entity);
 /* `from` is what this client was last told. */
 void send_entity_move(outbox *out, int32_t entity, pose from, pose to, bool on_ground);
+/* Larger than a step, but with exact angles. */
+void send_entity_jump(outbox *out, int32_t entity, pose to, bool on_ground);
 void send_swing(outbox *out, int32_t entity, hand used);
 
 typedef struct {

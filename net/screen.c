@@ -56,6 +56,54 @@ void send_boss_bar_remove(outbox *out, uuid bar)
     packet_end(out);
 }
 
+#define SIDEBAR_OBJECTIVE "terrablock"
+
+typedef enum { OBJECTIVE_ADD, OBJECTIVE_REMOVE } objective_action;
+
+static buffer *objective_packet(outbox *out, objective_action action)
+{
+    buffer *body = packet_begin(out, PLAY_OUT_SET_OBJECTIVE);
+    put_string(body, SIDEBAR_OBJECTIVE);
+    buffer_put_u8(body, (uint8_t)action);
+    return body;
+}
+
+void send_sidebar(outbox *out, rich_text title)
+{
+    enum { SIDEBAR_SLOT = 1 };
+    buffer *body = objective_packet(out, OBJECTIVE_ADD);
+    put_text(body, title);
+    put_varint(body, 0);        /* numbers, not hearts */
+    buffer_put_u8(body, false); /* no format for them */
+    packet_end(out);
+    body = packet_begin(out, PLAY_OUT_SET_DISPLAY_OBJECTIVE);
+    put_varint(body, SIDEBAR_SLOT);
+    put_string(body, SIDEBAR_OBJECTIVE);
+    packet_end(out);
+}
+
+/* Lines are scores, the highest on top, shown as a fixed text. */
+void send_sidebar_line(outbox *out, int line, rich_text left, rich_text right)
+{
+    enum { LINES = 15, FIXED_FORMAT = 2 };
+    buffer *body = packet_begin(out, PLAY_OUT_SET_SCORE);
+    put_string(body, (const char[]){'.', (char)('a' + line), '\0'});
+    put_string(body, SIDEBAR_OBJECTIVE);
+    put_varint(body, LINES - line);
+    buffer_put_u8(body, true);
+    put_text(body, left);
+    buffer_put_u8(body, true);
+    put_varint(body, FIXED_FORMAT);
+    put_text(body, right);
+    packet_end(out);
+}
+
+void send_sidebar_removal(outbox *out)
+{
+    objective_packet(out, OBJECTIVE_REMOVE);
+    packet_end(out);
+}
+
 bool read_chat(reader *in, char message[STRING_SIZE(CHAT_MAX_UNITS)])
 {
     read_string(in, message, CHAT_MAX_UNITS); /* what follows is for signing */

@@ -16,4 +16,9 @@ void send_boss_bar_add(outbox *out, uuid bar, rich_text title, float progress, b
 void send_boss_bar_update(outbox *out, uuid bar, rich_text title, float progress);
 void send_boss_bar_remove(outbox *out, uuid bar);
 
+/* There is one sidebar, of up to 15 lines. It must be added before it is given a line or removed. */
+void send_sidebar(outbox *out, rich_text title);
+void send_sidebar_line(outbox *out, int line, rich_text left, rich_text right);
+void send_sidebar_removal(outbox *out);
+
 bool read_chat(reader *in, char message[STRING_SIZE(CHAT_MAX_UNITS)]);

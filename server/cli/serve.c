@@ -8,8 +8,10 @@
 #include "server/cli/import_job.h"
 #include "server/cli/models_job.h"
 #include "server/cli/output.h"
+#include "server/gps/gps.h"
 #include "server/life/life.h"
 #include "server/map/map.h"
+#include "server/tours/tours.h"
 #include "server/world/landmarks.h"
 #include "server/world/prewarm_queue.h"
 
@@ -23,14 +25,15 @@ static void allow_many_files(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-static bool plug_in(server *srv, live_map *map, error *err)
+static bool plug_in(server *srv, live_map *map, map_extras shown, error *err)
 {
     commands *all = commands_start(srv, err);
     if (!all)
         return false;
     building_start(srv, all);
     map_add_commands(map, all);
-    return life_start(srv, err);
+    tours_start(srv, all, shown.tours);
+    return gps_start(srv, all, shown.gps, err) && life_start(srv, err);
 }
 
 static void print_addresses(const server *srv, const live_map *map)
@@ -47,11 +50,14 @@ static bool serve(world *place, const server_options *options, map_address map_a
     server *srv = server_open(place, options, err);
     if (!srv)
         return false;
-    live_map *map = prewarm_queue_start(place, err) ? map_start(srv, map_at, err) : NULL;
+    map_extras shown = {.gps = trackers_new(world_generator(place), &world_config(place)->gps, err)};
+    shown.tours = shown.gps ? tour_shelf_open(place, err) : NULL;
+    live_map *map =
+        shown.tours && prewarm_queue_start(place, err) ? map_start(srv, map_at, shown, err) : NULL;
     job_server *jobs = map ? job_server_start(place, job_kinds, err) : NULL;
     if (jobs)
         print_addresses(srv, map);
-    bool has_started = jobs && plug_in(srv, map, err);
+    bool has_started = jobs && plug_in(srv, map, shown, err);
     /* What has been started is ended by the loop. */
     if (!has_started)
         server_stop(srv);
@@ -66,6 +72,8 @@ static bool serve(world *place, const server_options *options, map_address map_a
     job_server_stop(jobs);
     landmarks_unwatch(landmarks);
     server_free(srv);
+    tour_shelf_free(shown.tours);
+    trackers_free(shown.gps);
     return has_started && has_run;
 }
 

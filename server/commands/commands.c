@@ -118,6 +118,7 @@ commands *commands_start(server *srv, error *err)
     add_moderation_commands(all);
     add_prewarm_commands(all);
     add_model_commands(all);
+    add_profile_commands(all);
     add_upkeep_commands(all);
     return console_start(all, err) ? all : NULL;
 }

@@ -12,4 +12,5 @@ void add_play_commands(commands *all);
 void add_moderation_commands(commands *all);
 void add_prewarm_commands(commands *all);
 void add_model_commands(commands *all);
+void add_profile_commands(commands *all);
 void add_upkeep_commands(commands *all);

@@ -18,7 +18,7 @@ struct player_commands {
     bool can_go_back;
     pose back;
     bool shows_place; /* /where live */
-    bool sees_prewarm_bar;
+    bool sees_prewarm_bar, sees_profile;
 };
 
 commands *registry_new(server *srv);

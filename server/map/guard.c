@@ -163,13 +163,24 @@ static void digest(const char *text, uint8_t out[DIGEST_BYTES])
 }
 
 /* Digests are compared, so that the time tells neither the token's letters nor its length. */
-bool guard_has_token(const guard *rules, const char *authorization)
+bool tokens_equal(const char *given, const char *wanted)
+{
+    uint8_t first[DIGEST_BYTES], second[DIGEST_BYTES];
+    digest(given, first);
+    digest(wanted, second);
+    return mbedtls_ct_memcmp(first, second, DIGEST_BYTES) == 0;
+}
+
+const char *bearer_token(const char *authorization)
 {
     const char scheme[] = "Bearer ";
-    if (!authorization || g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) != 0)
-        return false;
-    uint8_t given[DIGEST_BYTES], wanted[DIGEST_BYTES];
-    digest(authorization + strlen(scheme), given);
-    digest(rules->token, wanted);
-    return mbedtls_ct_memcmp(given, wanted, DIGEST_BYTES) == 0;
+    return authorization && g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) == 0
+               ? authorization + strlen(scheme)
+               : NULL;
+}
+
+bool guard_has_token(const guard *rules, const char *authorization)
+{
+    const char *given = bearer_token(authorization);
+    return given && tokens_equal(given, rules->token);
 }

@@ -20,3 +20,7 @@ const char *guard_prefix(const guard *rules);
 bool guard_knows_host(const guard *rules, const char *host);
 bool guard_is_own_page(const guard *rules, const char *host, const char *origin, const char *fetch_site);
 bool guard_has_token(const guard *rules, const char *authorization);
+/* NULL when the header holds none. */
+const char *bearer_token(const char *authorization);
+
+bool tokens_equal(const char *given, const char *wanted);

@@ -31,7 +31,7 @@ struct herald {
 
     /* Its own thread's. */
     unsigned beats;
-    char *told_players, *told_jobs;
+    char *told_players, *told_jobs, *told_markers;
 };
 
 static double heading_of(const geo *frame, lat_lon place, float yaw)
@@ -118,10 +118,12 @@ static void beat(job *task)
     if (atomic_exchange(&news->has_newcomer, false)) {
         g_clear_pointer(&news->told_players, g_free);
         g_clear_pointer(&news->told_jobs, g_free);
+        g_clear_pointer(&news->told_markers, g_free);
     }
     if (streams_count(news->map->listeners) > 0) {
         tell_if_changed(news, "players", players_json(news, false), &news->told_players);
         tell_if_changed(news, "jobs", jobs_json(prewarm_queue_of(news->map->place), false), &news->told_jobs);
+        tell_if_changed(news, "gps", markers_json(news->map->shown.gps), &news->told_markers);
     }
     tell_edits(news);
     tell_regions(news);
@@ -174,6 +176,7 @@ void herald_free(herald *news)
     g_array_unref(news->edits);
     g_free(news->told_players);
     g_free(news->told_jobs);
+    g_free(news->told_markers);
     g_free(news);
 }
 

@@ -23,7 +23,8 @@ typedef struct {
     const char *pattern; /* without the first slash; "*" stands for one part of the path, "**" for the rest */
     request_step *start;
     bool is_admin;
-    int tag; /* for a `start` that serves several rows */
+    int tag;         /* for a `start` that serves several rows */
+    bool takes_body; /* as every admin route does */
 } route;
 
 struct request {

@@ -63,12 +63,13 @@ static bool start_serving(live_map *map, map_address at, error *err)
     return true;
 }
 
-live_map *map_start(server *srv, map_address at, error *err)
+live_map *map_start(server *srv, map_address at, map_extras shown, error *err)
 {
     static const server_hooks hooks = {
         .tick = on_tick, .blocks_changed = on_blocks_changed, .stopping = on_stopping, .free = on_free};
     live_map *map = g_new0(live_map, 1);
     map->srv = srv;
+    map->shown = shown;
     map->place = server_world(srv);
     map->config = &world_config(map->place)->map;
     map->regions = regions_new(map->place);

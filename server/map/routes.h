@@ -30,6 +30,14 @@ void route_change_job(request *req);
 /* admin_teleport.c */
 void route_teleport(request *req);
 
+/* gps_routes.c */
+void route_markers(request *req);
+void route_report(request *req);
+json_object *markers_json(struct trackers *known);
+
+/* tour_routes.c */
+void route_tours(request *req);
+
 /* status.c */
 void route_status(request *req);
 void route_metrics(request *req);

@@ -77,7 +77,7 @@ static void check_request(request *req)
                      "this needs the token that the server printed as it started");
     else if (request_header(req, "Transfer-Encoding"))
         answer_error(req, MHD_HTTP_LENGTH_REQUIRED, "a body needs a Content-Length");
-    else if (body_size(req) > (is_admin ? MOST_BODY_BYTES : 0))
+    else if (body_size(req) > (is_admin || req->way->takes_body ? MOST_BODY_BYTES : 0))
         answer_error(req, MHD_HTTP_CONTENT_TOO_LARGE, "the body is too large");
 }
 

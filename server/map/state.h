@@ -14,6 +14,7 @@ struct live_map {
     server *srv; /* for the loop, and for `server_post` */
     world *place;
     const map_settings *config;
+    map_extras shown;
     region_board *regions;
     tile_store *tiles;
     char *link;

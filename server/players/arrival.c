@@ -3,6 +3,7 @@
 #include "core/log.h"
 #include "net/play.h"
 #include "server/daylight.h"
+#include "server/players/camera.h"
 #include "server/players/gate.h"
 #include "server/players/landing.h"
 #include "server/players/movement.h"
@@ -216,13 +217,15 @@ static void records_written(task *self)
 /* Returns whether anything differed. */
 static bool update_record(player_record *record, const player *who)
 {
-    bool is_same = pose_equal(record->at, who->at) && record->mode == who->mode &&
-                   record->flying == who->flying && record->speed == who->speed &&
+    player_camera own = {who->at, who->mode, .was_flying = who->flying};
+    const player_camera *kept = who->camera ? who->camera : &own;
+    bool is_same = pose_equal(record->at, kept->home) && record->mode == kept->mode &&
+                   record->flying == kept->was_flying && record->speed == who->speed &&
                    record->held_slot == who->held_slot &&
                    stacks_equal(record->inventory, who->inventory, INVENTORY_SLOTS);
-    record->at = who->at;
-    record->mode = who->mode;
-    record->flying = who->flying;
+    record->at = kept->home;
+    record->mode = kept->mode;
+    record->flying = kept->was_flying;
     record->speed = who->speed;
     record->held_slot = who->held_slot;
     memcpy(record->inventory, who->inventory, sizeof record->inventory);
@@ -260,5 +263,6 @@ void player_leave(player *who)
     view_free(who->chunks);
     announce(who, " left the game");
     who->link->who = NULL;
+    g_free(who->camera);
     g_free(who);
 }

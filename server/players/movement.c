@@ -151,7 +151,7 @@ static void on_move(player *who, reader *in, void *kind)
 {
     pose to = who->at;
     bool on_ground;
-    if (!read_move(in, *(const packet_kind *)kind, &to, &on_ground) || who->awaits_teleport)
+    if (!read_move(in, *(const packet_kind *)kind, &to, &on_ground) || who->awaits_teleport || who->camera)
         return;
     double length = hypot(hypot(to.x - who->at.x, to.z - who->at.z), to.y - who->at.y);
     if (length > LONGEST_MOVE || !movement_allows(who->srv, to)) {

@@ -36,7 +36,8 @@ struct player {
     connection *link;
     view *chunks;
     presence *seen;
-    struct journey *journey; /* the teleport that waits for its ground, or NULL */
+    struct journey *journey;      /* the teleport that waits for its ground, or NULL */
+    struct player_camera *camera; /* through which they see, or NULL */
     int32_t last_teleport;
     bool awaits_teleport; /* moves are ignored until the client confirms the last one */
     bool awaits_water_check;

@@ -47,14 +47,19 @@ static void review_watchers(prop *own)
     }
 }
 
+/* Players count up from 1, and props down from the top. */
+int32_t props_next_entity(server *srv)
+{
+    enum { PROP_IDS = 1 << 30 };
+    return INT32_MAX - (int32_t)(srv->props_made++ % PROP_IDS);
+}
+
 prop *prop_new(server *srv, const prop_look *look, pose at, prop_audience audience)
 {
-    /* Players count up from 1, and props down from the top. */
-    enum { PROP_IDS = 1 << 30 };
     prop *own = g_new(prop, 1);
     *own = (prop){.srv = srv,
                   .node = {.data = own},
-                  .entity = INT32_MAX - (int32_t)(srv->props_made++ % PROP_IDS),
+                  .entity = props_next_entity(srv),
                   .kind = look->kind,
                   .at = at,
                   .audience = audience,

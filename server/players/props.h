@@ -26,5 +26,6 @@ int32_t prop_entity(const prop *own);
 bool prop_is_seen(const prop *own);
 
 /* For the server. */
+int32_t props_next_entity(server *srv);
 void props_tick(server *srv);
 void props_forget(player *who);

@@ -99,7 +99,7 @@ static void start_over(view *own)
     drop_orders(&old);
 }
 
-static int wanted_distance(const player *who)
+int view_distance_of(const player *who)
 {
     return CLAMP(who->link->options.view_distance, VIEW_DISTANCE_MIN, who->srv->config->view_distance);
 }
@@ -109,7 +109,7 @@ view *view_new(player *who)
     view *own = g_new0(view, 1);
     own->who = who;
     own->centre = pose_chunk(who->at);
-    own->distance = wanted_distance(who);
+    own->distance = view_distance_of(who);
     own->chunks_per_tick = own->quota = FIRST_CHUNKS_PER_TICK;
     own->most_unanswered = 1;
     send_view_centre(who->out, own->centre);
@@ -127,12 +127,12 @@ static void follow(view *own)
 {
     chunk_pos before = own->centre, now = pose_chunk(own->who->at);
     bool has_moved = now.x != before.x || now.z != before.z;
-    if (!has_moved && own->distance == wanted_distance(own->who))
+    if (!has_moved && own->distance == view_distance_of(own->who))
         return;
     size_t count;
     const view_offset *offsets = view_offsets(own->distance + VIEW_KEPT_RINGS, &count);
     own->centre = now;
-    own->distance = wanted_distance(own->who);
+    own->distance = view_distance_of(own->who);
     if (has_moved)
         send_view_centre(own->who->out, now);
     for (size_t i = 0; i < count; i++) {

@@ -12,6 +12,9 @@ void view_send_ground(view *own);
 /* Sends the chunks that touch the area again. */
 void view_refresh(view *own, column_box area);
 
+/* In chunks. */
+int view_distance_of(const player *who);
+
 void views_start(server *srv);
 /* Gives each client what it has room for, as far as a few milliseconds go. */
 void views_stream(server *srv);

@@ -2,12 +2,13 @@
 import { retryDelayMs } from './api.js';
 import { Signal } from './signal.js';
 
-/** @import { Box, Job, Player, Region } from './types.js' */
+/** @import { Box, GpsMarker, Job, Player, Region } from './types.js' */
 /** @typedef {{ edits: Box[], regions: Region[], resumed: null }} Events After `resumed`, anything may be stale. */
 
 export class Live {
   players = new Signal(/** @type {Player[]} */ ([]));
   jobs = new Signal(/** @type {Job[]} */ ([]));
+  gps = new Signal(/** @type {GpsMarker[]} */ ([]));
   state = new Signal(/** @type {'connecting' | 'live' | 'lost'} */ ('connecting'));
 
   #events = new EventTarget();
@@ -50,6 +51,7 @@ export class Live {
     const stream = (this.#stream = new EventSource('api/events'));
     stream.addEventListener('players', ({ data }) => this.players.set(JSON.parse(data).players));
     stream.addEventListener('jobs', ({ data }) => this.jobs.set(JSON.parse(data).jobs));
+    stream.addEventListener('gps', ({ data }) => this.gps.set(JSON.parse(data).markers));
     stream.addEventListener('edits', ({ data }) => this.#emit('edits', JSON.parse(data).boxes));
     stream.addEventListener('regions', ({ data }) => this.#emit('regions', JSON.parse(data).regions));
     stream.addEventListener('open', () => {
@@ -62,6 +64,7 @@ export class Live {
       stream.close();
       this.state.set('lost');
       this.players.set([]);
+      this.gps.set(this.gps.value.map((marker) => ({ ...marker, stale: true })));
       this.#retryTimer = setTimeout(() => this.#reopen(), retryDelayMs(this.#failures++));
     });
   }

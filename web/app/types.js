@@ -25,6 +25,7 @@
  */
 
 /** @typedef {Point & { name: string, y: number, yaw: number, hidden?: boolean }} Player */
+/** @typedef {Point & { name: string, y: number | null, age_s: number, stale: boolean }} GpsMarker */
 /** @typedef {Point & { state: 'generating' | 'saved' | 'none' }} Region Counted in regions. */
 /** @typedef {Point & { name: string, kind: string, goto: string }} SearchResult */
 

@@ -1,6 +1,7 @@
-// Players and the pin, as labels over the picture, so that no building hides them.
+// Players, GPS poles and the pin, as labels over the picture, so that no building hides them.
 import { columnCentre } from '../app/boxes.js';
 import { avatar, element, icon, mirror } from '../app/dom.js';
+import { mirrorPoles } from '../app/poles.js';
 import { placeLabel } from '../scene/stage.js';
 
 /** @import { Page } from '../app/page.js' */
@@ -44,7 +45,15 @@ export function addMarkers(labels, page, orbit, tree) {
     (/** @type {Player} */ { name }) => name,
     (player) => addPlayer(labels, page, orbit, player),
   );
+  const showPoles = mirrorPoles((pole) => {
+    const label = labels.appendChild(element('div', { class: 'marker' }, pole));
+    return {
+      update: (now) => placeLabel(label, orbit.pixelOf({ ...now, y: now.y ?? orbit.y })),
+      remove: () => label.remove(),
+    };
+  });
   return () => {
+    showPoles(page.live.gps.value);
     const at = page.pin.value && columnCentre(page.pin.value);
     placeLabel(pin, at && orbit.pixelOf({ ...at, y: tree.heightAt(at, 'top') ?? orbit.y }));
     showPlayers(page.movingPlayers.value);

@@ -41,7 +41,9 @@ class CityView {
     this.#placeMarkers = addMarkers(this.#stage.labels, page, this.#orbit, this.#tree);
     this.#stage.scene.add(this.#tree.group);
 
-    for (const signal of [page.movingPlayers, page.pin]) signal.watch(() => page.view === this && this.#placeMarkers());
+    for (const signal of [page.movingPlayers, page.live.gps, page.pin]) {
+      signal.watch(() => page.view === this && this.#placeMarkers());
+    }
     page.live.on('edits', (boxes) => this.#refresh(boxes));
     page.live.on('resumed', () => this.#refresh([page.world.border]));
     watchGestures(this.#stage.canvas, {

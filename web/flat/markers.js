@@ -1,7 +1,8 @@
-// Players and the pin.
+// Players, GPS poles and the pin.
 import { columnCentre, gridSquare } from '../app/boxes.js';
 import { avatar, byId, element, icon, mirror } from '../app/dom.js';
 import { FLAT_VIEW } from '../app/page.js';
+import { mirrorPoles } from '../app/poles.js';
 import * as L from '../lib/leaflet.js';
 import { boundsOf, markerAt, toLeaflet } from './grid.js';
 
@@ -42,6 +43,13 @@ export function addMarkers(map, page) {
       (/** @type {Player} */ { name }) => name,
       (player) => addPlayer(map, page, player),
     ),
+  );
+
+  page.live.gps.watch(
+    mirrorPoles((pole, first) => {
+      const marker = markerAt(first, pole, { zIndexOffset: 900 }).addTo(map);
+      return { update: (now) => void marker.setLatLng(toLeaflet(now)), remove: () => void marker.remove() };
+    }),
   );
 
   const pinned = L.layerGroup().addTo(map);

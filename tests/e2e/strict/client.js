@@ -63,6 +63,7 @@ export class Client {
   messages = [];
   typed = [];
   bossBars = new Map();
+  objectives = new Map();
 
   constructor(port, options) {
     this.options = { ...DEFAULTS, ...options };

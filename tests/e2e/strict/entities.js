@@ -132,6 +132,7 @@ export const entityPackets = {
 
   remove_entities(client, reader) {
     for (const id of reader.list(reader.varInt)) {
+      insist(id !== client.camera?.id, RULE.order, 'the camera is removed while the player sees through it');
       insist(id !== client.self.id && client.entities.delete(id), RULE.order, `entity ${id} cannot be removed`);
     }
   },
@@ -140,6 +141,7 @@ export const entityPackets = {
     const entity = readEntity(client, reader);
     const [place] = client.game.since('26.3') ? [readPath(reader)] : reader.repeat(2, reader.point);
     Object.assign(entity, place, { yaw: reader.f32(), pitch: reader.f32(), onGround: reader.bool() });
+    client.onMove?.(entity);
   },
 
   move_entity_pos_rot(client, reader) {
@@ -149,6 +151,10 @@ export const entityPackets = {
     Object.assign(entity, { yaw: reader.angle(), pitch: reader.angle() });
     if (!stepped) reader.bool();
     client.onMove?.(entity);
+  },
+
+  set_camera(client, reader) {
+    client.camera = readEntity(client, reader);
   },
 
   rotate_head(client, reader) {

@@ -23,7 +23,44 @@ function readMapIcon(reader, game) {
   return { type, x, z, sixteenths, name: reader.optional(() => readText(reader).text) };
 }
 
+const [ADD_OBJECTIVE, REMOVE_OBJECTIVE, SIDEBAR_SLOT, FIXED_FORMAT] = [0, 1, 1, 2];
+
+function readNumberFormat(reader) {
+  insist(reader.varInt() === FIXED_FORMAT, RULE.layout, 'nothing here can read this number format');
+  return readText(reader).text;
+}
+
+function readObjective({ objectives }, reader) {
+  const name = reader.string();
+  insist(objectives.has(name), RULE.order, `there is no objective ${name}`);
+  return objectives.get(name);
+}
+
 export const screenPackets = {
+  set_objective(client, reader) {
+    const [name, action] = [reader.string(), reader.choice(2, 'objective action')];
+    insist(client.objectives.has(name) === (action !== ADD_OBJECTIVE), RULE.order, `${name} is added or removed twice`);
+    if (action === REMOVE_OBJECTIVE) {
+      if (client.sidebar === client.objectives.get(name)) client.sidebar = undefined;
+      client.objectives.delete(name);
+      return;
+    }
+    client.objectives.set(name, { ...title(reader), scores: new Map() });
+    reader.choice(2, 'kind of score');
+    reader.optional(() => readNumberFormat(reader));
+  },
+
+  set_display_objective(client, reader) {
+    insist(reader.varInt() === SIDEBAR_SLOT, RULE.range, 'an objective is not for the sidebar');
+    client.sidebar = readObjective(client, reader);
+  },
+
+  set_score(client, reader) {
+    const [holder, { scores }, value] = [reader.string(), readObjective(client, reader), reader.varInt()];
+    const left = reader.optional(() => readText(reader).text);
+    scores.set(holder, { value, left, right: reader.optional(() => readNumberFormat(reader)) });
+  },
+
   system_chat(client, reader) {
     const message = readText(reader);
     if (reader.bool()) client.actionBar = message.text;

@@ -3,6 +3,7 @@
 #include "core/hash.h"
 #include "gen/buildings/outlines.h"
 #include "gen/city/style_tables.h"
+#include "gen/design/design.h"
 #include "gen/osm/downloads/stock.h"
 #include "gen/osm/links.h"
 #include "gen/osm/report.h"
@@ -23,13 +24,19 @@ static bool ground_surface_y(void *context, column_pos at, int *out, error *err)
     return held != NULL;
 }
 
+static uint64_t design_stamp(void *context, column_box area)
+{
+    return overlay_stamp(generator_overlay(context), area);
+}
+
 /* Cannot fail: `generator_stamp` has made the atlas before it asks the models. */
 static uint64_t ground_stamp(void *context, column_box area)
 {
     input_stamp stamp = {0};
     error err;
     layers_stamp(((generator *)context)->stack, area, &stamp, &err);
-    return stamp.given;
+    g_autoptr(earthworks) works = overlay_earthworks(generator_overlay(context));
+    return stamp.given + earthworks_stamp_before(works, STAGE_COUNT, area);
 }
 
 static double finest_pixel_m(const GPtrArray *list)
@@ -81,7 +88,7 @@ generator *generator_open(const generator_options *options, error *err)
     gen->stack = layers_new((layer_sources){gen->all, gen->mapped, gen->sheet}, &config->world, gen->frame,
                             options->folder, options->workers, 4 * share);
     gen->placed = models_new(options->models, gen->frame,
-                             (model_ground){gen, ground_surface_y, ground_stamp, NULL}, share);
+                             (model_ground){gen, ground_surface_y, ground_stamp, design_stamp}, share);
     city_inputs inputs = {gen->frame, config, gen->sheet, finest_pixel_m(gen->all->by_role[ROLE_IMAGERY]),
                           gen->placed};
     if (config->city.buildings == BUILDINGS_FULL || config->city.buildings == BUILDINGS_SHELL)
@@ -185,7 +192,7 @@ bool generator_stamp(generator *gen, column_box area, uint64_t *out, error *err)
     pthread_rwlock_unlock(&gen->models_lock);
     if (ok) {
         uint64_t given = hash_mix(hash_mix(gen->settings_stamp, ground.given), buildings);
-        *out = (given ^ mapped) << 32 | (uint32_t)ground.derived;
+        *out = ((given ^ mapped) + design_stamp(gen, area)) << 32 | (uint32_t)ground.derived;
     }
     return ok;
 }

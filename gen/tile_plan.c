@@ -1,5 +1,6 @@
 /* The order in which a tile is planned and a chunk is painted. */
 #include "core/block_entity.h"
+#include "gen/design/design.h"
 #include "gen/generator_state.h"
 
 typedef struct {
@@ -63,7 +64,9 @@ static void *make_plan(void *context, size_t *size, error *err)
 cache_entry *generator_plan(generator *gen, column_pos at, error *err)
 {
     plan_request request = {gen, tile_of_column(at)};
-    return cache_get(gen->plans, xz_key(request.tile.x, request.tile.z), make_plan, &request, err);
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(gen), NULL);
+    uint64_t designs = overlay_stamp(generator_overlay(gen), grid_area(tile_grid(request.tile)));
+    return cache_get(gen->plans, xz_key(request.tile.x, request.tile.z) + designs, make_plan, &request, err);
 }
 
 /* A later painter may have taken a sign's place. */
@@ -78,6 +81,7 @@ static void drop_stray_texts(chunk *blocks)
 
 chunk *generator_chunk(generator *gen, chunk_pos pos, error *err)
 {
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(gen), NULL);
     g_autoptr(cache_entry) held = generator_plan(gen, box_of_chunk(pos).min, err);
     if (!held)
         return NULL;

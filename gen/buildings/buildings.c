@@ -100,6 +100,7 @@ static void take(gathering *work, uint64_t key, request wanted)
     error err;
     if (!g_hash_table_add(work->seen, GSIZE_TO_POINTER(key)) || !survey_check(work->tile->around, &err))
         return;
+    key += survey_design_stamp(work->tile->around, wanted.piece ? wanted.piece->box : wanted.leader->box);
     g_autoptr(cache_entry) held = cache_get(work->settled->houses, key, make_building, &wanted, &err);
     if (!held) {
         survey_fail(work->tile->around, &err);

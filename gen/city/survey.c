@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "gen/design/overlay.h"
 #include "gen/lidar/roof_heights.h"
 
 typedef struct {
@@ -92,14 +93,37 @@ const band_set *survey_layers(survey *around, column_pos at)
     return hold(around, &around->pictures, tile_of_column(at), layers_tile);
 }
 
+/* A measured roof rises and sinks with the designed ground under its middle. */
+static float design_lift_m(survey *around, column_box box)
+{
+    column_pos at = {floor_div(box.min.x + box.max.x, 2), floor_div(box.min.z + box.max.z, 2)};
+    if (survey_design_stamp(around, (column_box){at, at}) == 0)
+        return 0;
+    held_tile natural = {0}, designed = {0};
+    const ground_tile *before = hold(around, &natural, tile_of_column(at), layers_natural_ground),
+                      *after = hold(around, &designed, tile_of_column(at), layers_ground);
+    float lift_m = before && after ? after->elevations_m[grid_index(after->cells, at)] -
+                                         before->elevations_m[grid_index(before->cells, at)]
+                                   : 0;
+    cache_release(natural.entry);
+    cache_release(designed.entry);
+    return lift_m;
+}
+
 float *survey_roof(survey *around, column_box box, const uint8_t *within)
 {
     float *tops = NULL;
-    around->has_failed =
-        around->has_failed || !roof_heights(&tops, layers_inputs(around->stack)->all, box, within, &around->cause);
+    around->has_failed = around->has_failed ||
+                         !roof_heights(&tops, layers_inputs(around->stack)->all, box, within, &around->cause);
+    float lift_m = tops ? design_lift_m(around, box) : 0;
     for (size_t i = 0; tops && i < (size_t)box_width(box) * (size_t)box_depth(box); i++)
-        tops[i] = isnan(tops[i]) ? NAN : (float)geo_level(around->frame, tops[i]);
+        tops[i] = isnan(tops[i]) ? NAN : (float)geo_level(around->frame, tops[i] + lift_m);
     return tops;
+}
+
+uint64_t survey_design_stamp(const survey *around, column_box area)
+{
+    return overlay_stamp(layers_overlay(around->stack), area);
 }
 
 bool survey_colour(survey *around, column_pos at, double coarsest_m, rgb *out)

@@ -5,6 +5,7 @@
 
 #include "core/hash.h"
 #include "core/log.h"
+#include "gen/design/overlay.h"
 #include "gen/layers/coast.h"
 #include "gen/osm/downloads/stock.h"
 
@@ -28,6 +29,7 @@ struct layers {
     char *folder;
     pool *workers;
     cache *tiles, *grounds, *stamps;
+    design_overlay *overlay;
     atomic_int writes_left; /* that may still be queued */
 
     pthread_mutex_t atlas_lock;
@@ -91,6 +93,7 @@ layers *layers_new(layer_sources from, const world_settings *world, const geo *f
     /* Only a city looks at the ground beyond the tile that is being planned. */
     stack->grounds = cache_new(memory_budget / (osm_is_empty(from.mapped) ? 8 : 2), free_ground);
     stack->stamps = cache_new(STAMP_BUDGET, g_free);
+    stack->overlay = overlay_new(stack, geo_metres(frame, 1), memory_budget / 4);
     stack->writes_left =
         workers ? (int)(memory_budget / (osm_is_empty(from.mapped) ? 2 : 4) / tile_bytes(LAYER_COUNT)) : 0;
     pthread_mutex_init(&stack->atlas_lock, NULL);
@@ -109,6 +112,7 @@ void layers_free(layers *stack)
 {
     if (!stack)
         return;
+    overlay_free(stack->overlay);
     cache_free(stack->tiles);
     cache_free(stack->grounds);
     cache_free(stack->stamps);
@@ -124,6 +128,11 @@ const atlas_inputs *layers_inputs(const layers *stack)
 {
     const edition *newest = stack->newest;
     return newest ? &newest->inputs : &stack->inputs;
+}
+
+design_overlay *layers_overlay(const layers *stack)
+{
+    return stack->overlay;
 }
 
 column_box layers_border(const layers *stack)
@@ -330,7 +339,7 @@ static void *make_ground(void *context, size_t *size, error *err)
     return made;
 }
 
-cache_entry *layers_ground(layers *stack, tile_pos pos, error *err)
+cache_entry *layers_natural_ground(layers *stack, tile_pos pos, error *err)
 {
     return cache_get(stack->grounds, xz_key(pos.x, pos.z), make_ground, &(tile_request){stack, pos}, err);
 }
@@ -355,7 +364,7 @@ static void *make_tile(void *context, size_t *size, error *err)
     g_autofree char *path = path_of(stack, request->pos);
     if (band_file_read(path, &made->bands))
         return made;
-    g_autoptr(cache_entry) ground = layers_ground(stack, request->pos, err);
+    g_autoptr(cache_entry) ground = layers_natural_ground(stack, request->pos, err);
     if (!ground || !tile_warp(&made->bands, cache_value(ground), stack->inputs.all, err)) {
         release_tile(made);
         return NULL;
@@ -365,7 +374,7 @@ static void *make_tile(void *context, size_t *size, error *err)
     return made;
 }
 
-cache_entry *layers_tile(layers *stack, tile_pos pos, error *err)
+cache_entry *layers_natural_tile(layers *stack, tile_pos pos, error *err)
 {
     _Static_assert(offsetof(tile, bands) == 0, "callers see only the bands");
     return cache_get(stack->tiles, xz_key(pos.x, pos.z), make_tile, &(tile_request){stack, pos}, err);
@@ -385,4 +394,5 @@ void layers_forget(layers *stack)
     cache_forget_all(stack->stamps);
     cache_forget_all(stack->grounds);
     cache_forget_all(stack->tiles);
+    overlay_forget(stack->overlay);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/hash.h"
+#include "gen/design/design.h"
 #include "gen/layers/soundings.h"
 #include "gen/overview/mapped.h"
 #include "gen/overview/overview.h"
@@ -69,6 +70,8 @@ static bool sample_ground(generator *gen, grid cells, overview_samples *out, err
         out->elevation_m[i] = water_level(gen, world, at, waters[i], out->elevation_m[i]);
         out->depth_m[i] = depth_at(gen, world, &depths, i, at, out->elevation_m[i]);
     }
+    g_autoptr(earthworks) works = overlay_earthworks(generator_overlay(gen));
+    earthworks_reshape(works, cells, out->elevation_m, out->depth_m, out->cover);
     return true;
 }
 
@@ -156,7 +159,7 @@ bool overview_stamp(generator *gen, uint64_t *out, error *err)
                               gen->config->city.buildings,
                               gen->config->city.streets,
                               mapped,
-                              imported,
+                              imported + overlay_stamp(generator_overlay(gen), border),
                               hash_bytes(0, &border, sizeof border)};
     *out = hash_bytes(0, parts, sizeof parts);
     return true;

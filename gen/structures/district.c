@@ -31,7 +31,8 @@ static void find_spans(network *net, cache *spans)
             continue;
         error cause;
         g_autoptr(cache_entry) held =
-            cache_get(spans, feature_key(request.way->mapped), make_span, &request, &cause);
+            cache_get(spans, feature_key(request.way->mapped) + survey_design_stamp(net->around, box),
+                      make_span, &request, &cause);
         const bridge_span *crossing = held ? cache_value(held) : NULL;
         if (!crossing)
             survey_fail(net->around, &cause);

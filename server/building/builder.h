@@ -1,13 +1,16 @@
 /* What the parts of building share. Blocks are read and written in tasks, one after another, off the loop. */
 #pragma once
+#include "server/building/building.h"
 #include "server/building/rules/rules.h"
 #include "server/commands/commands.h"
 #include "server/world/edits.h"
 
 /* One for the server. */
-typedef struct {
+struct workshop {
     uint64_t tasks_submitted;
-} workshop;
+    tool_handler *tool; /* NULL: none */
+    void *tool_context;
+};
 
 struct player_building {
     int tasks_waiting;
@@ -51,9 +54,6 @@ bool build_commit(build_task *work, error *err);
 
 /* By mode and by the `build` setting. */
 bool builder_check(const player *who, error *err);
-
-/* After blocks in the area have changed: whoever is inside one goes up to where there is room. */
-void rescue_buried(workshop *shop, server *srv, column_box area);
 
 void listen_for_clicks(server *srv, workshop *shop);
 void listen_for_inventory(server *srv);

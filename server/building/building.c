@@ -13,7 +13,7 @@ static void on_left(player *who, void *context G_GNUC_UNUSED)
     g_clear_pointer(&who->building, g_free);
 }
 
-void building_start(server *srv, commands *all)
+workshop *building_start(server *srv, commands *all)
 {
     static const server_hooks hooks = {.joined = on_joined, .left = on_left, .free = g_free};
     workshop *shop = g_new0(workshop, 1);
@@ -21,4 +21,11 @@ void building_start(server *srv, commands *all)
     listen_for_clicks(srv, shop);
     listen_for_inventory(srv);
     commands_add(all, building_commands, shop);
+    return shop;
+}
+
+void building_add_tool(workshop *shop, tool_handler *take, void *context)
+{
+    shop->tool = take;
+    shop->tool_context = context;
 }

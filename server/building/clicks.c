@@ -197,10 +197,30 @@ static void submit_click(player *who, workshop *shop, build_task kind, click hit
     build_submit(shop, (caller){who->srv, who->id}, &work->base, &too_many);
 }
 
+static bool tool_takes(player *who, const workshop *shop, tool_gesture gesture, const block_pos *clicked)
+{
+    return shop->tool && shop->tool(who, gesture, clicked, shop->tool_context);
+}
+
+static bool tool_takes_action(player *who, const workshop *shop, player_action action)
+{
+    if (action.kind == ACTION_START_DIGGING && tool_takes(who, shop, GESTURE_HIT, &action.at)) {
+        build_decline(who, action.sequence);
+        return true;
+    }
+    bool is_drop = action.kind == ACTION_DROP_ITEM || action.kind == ACTION_DROP_STACK;
+    if (!(is_drop || action.kind == ACTION_SWAP_HANDS) ||
+        !tool_takes(who, shop, is_drop ? GESTURE_DROP : GESTURE_SWAP, NULL))
+        return false;
+    /* The client has let go of it already. */
+    send_inventory_slot(who->out, SLOT_HOTBAR + who->held_slot, who->inventory[SLOT_HOTBAR + who->held_slot]);
+    return true;
+}
+
 static void on_player_action(player *who, reader *in, void *shop)
 {
     player_action action;
-    if (!read_player_action(in, who->out->version, &action))
+    if (!read_player_action(in, who->out->version, &action) || tool_takes_action(who, shop, action))
         return;
     if (action.kind == ACTION_START_DIGGING)
         submit_click(who, shop,
@@ -215,7 +235,11 @@ static void on_player_action(player *who, reader *in, void *shop)
 static void on_use_item_on(player *who, reader *in, void *shop)
 {
     block_use use;
-    if (read_use_item_on(in, &use))
+    if (!read_use_item_on(in, &use))
+        return;
+    if (tool_takes(who, shop, use.used == HAND_OFF ? GESTURE_OFF_HAND : GESTURE_USE, &use.at))
+        build_decline(who, use.sequence);
+    else
         submit_click(who, shop,
                      (build_task){.run = run_use, .finish = finish_click, .sequence = use.sequence},
                      (click){.at = use.at, .side = use.side, .x = use.x, .y = use.y, .z = use.z}, use.used);
@@ -225,7 +249,11 @@ static void on_use_item(player *who, reader *in, void *shop)
 {
     hand used;
     int32_t sequence;
-    if (read_use_item(in, &used, &sequence, &who->at))
+    if (!read_use_item(in, &used, &sequence, &who->at))
+        return;
+    if (tool_takes(who, shop, used == HAND_OFF ? GESTURE_OFF_HAND : GESTURE_USE, NULL))
+        build_decline(who, sequence);
+    else
         submit_click(who, shop, (build_task){.run = run_use_on_fluid, .sequence = sequence},
                      (click){.at = pose_block(who->at)}, used);
 }

@@ -44,18 +44,24 @@ json_object *area_request_new(const cli_area *area, const char *file, error *err
     return request;
 }
 
+bool columns_of_request(world *place, json_object *request, column_box *out, error *err)
+{
+    cli_area area = {.radius = json_object_get_double(json_object_object_get(request, "radius"))};
+    area.has_box = read_place(request, "corner", &area.corners[0]) &&
+                   read_place(request, "opposite_corner", &area.corners[1]);
+    area.has_radius = !area.has_box;
+    area.has_centre = read_place(request, "centre", &area.centre);
+    return cli_area_columns(&area, world_generator(place), out, err);
+}
+
 chunk_area *area_of_request(world *place, json_object *request, error *err)
 {
     const generator *gen = world_generator(place);
     const char *file = json_object_get_string(json_object_object_get(request, "file"));
     if (file)
         return area_of_file(file, generator_geo(gen), generator_border(gen), err);
-    cli_area area = {.radius = json_object_get_double(json_object_object_get(request, "radius"))};
-    area.has_box = read_place(request, "corner", &area.corners[0]) &&
-                   read_place(request, "opposite_corner", &area.corners[1]);
-    area.has_radius = !area.has_box;
-    area.has_centre = read_place(request, "centre", &area.centre);
     column_box columns;
-    return cli_area_columns(&area, gen, &columns, err) ? area_of_box(columns, generator_border(gen), err)
-                                                       : NULL;
+    return columns_of_request(place, request, &columns, err)
+               ? area_of_box(columns, generator_border(gen), err)
+               : NULL;
 }

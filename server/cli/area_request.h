@@ -12,4 +12,6 @@
 
 /* A new request. NULL, with a message for `cli_usage_error`, unless exactly one area is named. */
 json_object *area_request_new(const cli_area *area, const char *file, error *err);
+/* For a request that names no file. */
+bool columns_of_request(world *place, json_object *request, column_box *out, error *err);
 chunk_area *area_of_request(world *place, json_object *request, error *err);

@@ -6,6 +6,7 @@ enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 int cli_init(int argc, char **argv);
 int cli_import(int argc, char **argv);
 int cli_models(int argc, char **argv);
+int cli_design(int argc, char **argv);
 int cli_serve(int argc, char **argv);
 int cli_fetch(int argc, char **argv);
 int cli_doctor(int argc, char **argv);

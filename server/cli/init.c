@@ -5,6 +5,7 @@
 #include "gen/download/address.h"
 #include "gen/sources/sources.h"
 #include "server/cli/arguments.h"
+#include "server/cli/init_ground.h"
 #include "server/cli/init_place.h"
 #include "server/cli/output.h"
 #include "server/commands/place_names.h"
@@ -138,6 +139,30 @@ static int settle_origin(const cli_syntax *syntax, settings *config, const char 
     return EXIT_DONE;
 }
 
+typedef struct {
+    const char *at;
+    bool is_demo;
+    first_ground *ground;
+} beginning;
+
+static int start(const cli_syntax *syntax, const char *folder, settings *config, setup_options setup,
+                 beginning from)
+{
+    error err;
+    if (!init_ground_plan(from.ground, config, folder, from.at != NULL, &err))
+        return cli_usage_error(syntax, "%s", err.message);
+    int status = settle_origin(syntax, config, from.at, from.is_demo);
+    if (status != EXIT_DONE)
+        return status;
+    bool makes_ground = first_ground_is_wanted(from.ground);
+    if (makes_ground && !init_ground_write(from.ground, config, folder, &err))
+        return cli_fail(&err);
+    status = found(folder, config, setup, from.is_demo);
+    if (makes_ground && status != EXIT_DONE)
+        init_ground_remove(folder);
+    return status;
+}
+
 #define SOURCE_OPTION(name, role, help)                                 \
     {                                                                   \
         name, "FILE", help, add_source, .target = config, .tag = (role) \
@@ -153,6 +178,7 @@ int cli_init(int argc, char **argv)
     setup_options setup = {.headroom_m = USUAL_HEADROOM_M};
     const char *at = NULL;
     bool is_demo = false;
+    first_ground ground = FIRST_GROUND_UNSET;
     world_settings *world = &config->world;
     const cli_option options[] = {
         {"demo", NULL, "an invented island town, which needs no data", cli_flag, .target = &is_demo},
@@ -171,6 +197,7 @@ int cli_init(int argc, char **argv)
          cli_metres, .target = &world->border, .min = 1, .max = 1e6},
         {"headroom", "METRES", "room above the highest ground (640, or more for mapped towers)", cli_metres,
          .target = &setup.headroom_m, .given = &setup.has_headroom, .max = 10000},
+        FIRST_GROUND_OPTIONS(&ground),
         SOURCE_OPTION("elevation", ROLE_ELEVATION, "heights of the ground"),
         SOURCE_OPTION("landcover", ROLE_LANDCOVER, "classes of land cover"),
         SOURCE_OPTION("imagery", ROLE_IMAGERY, "colour, with or without infrared"),
@@ -201,7 +228,8 @@ int cli_init(int argc, char **argv)
     };
     const cli_syntax syntax = {
         "init",
-        "DIR --at PLACE [OPTION]...\nDIR --demo\nDIR --elevation FILE [OPTION]...\nDIR --osm FILE "
+        "DIR --at PLACE [OPTION]...\nDIR --demo\nDIR --flat|--hills|--heightmap FILE [OPTION]...\nDIR "
+        "--elevation FILE [OPTION]...\nDIR --osm FILE "
         "[OPTION]...",
         "Makes a new world. With no source, it downloads open data as needed. A source is a file, a folder\n"
         "or a zip archive of rasters, and each role takes any number. The options from --crs on describe\n"
@@ -217,7 +245,6 @@ int cli_init(int argc, char **argv)
                                "unexpected argument \"%s\"; name a place as in --at \"New York\", and for "
                                "several files, name their folder or repeat the option",
                                args.operands[1]);
-    setup.has_origin = at || is_demo;
-    int status = settle_origin(&syntax, config, at, is_demo);
-    return status == EXIT_DONE ? found(args.operands[0], config, setup, is_demo) : status;
+    setup.has_origin = at || is_demo || first_ground_is_wanted(&ground);
+    return start(&syntax, args.operands[0], config, setup, (beginning){at, is_demo, &ground});
 }

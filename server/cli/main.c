@@ -20,6 +20,7 @@ static const subcommand subcommands[] = {
     {"serve", cli_serve, "run the server"},
     {"import", cli_import, "place 3D models"},
     {"models", cli_models, "list, move, turn, raise, hide and remove imported models"},
+    {"design", cli_design, "reshape the ground; export and stamp heightmaps"},
     {"fetch", cli_fetch, "download an area's open data ahead of need"},
     {"prewarm", cli_prewarm, "make and save an area ahead of need"},
     {"export", cli_export, "write an area as a separate save"},

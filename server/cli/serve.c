@@ -4,10 +4,12 @@
 #include "gen/supply.h"
 #include "server/building/building.h"
 #include "server/cli/arguments.h"
+#include "server/cli/design_jobs.h"
 #include "server/cli/fetch.h"
 #include "server/cli/import_job.h"
 #include "server/cli/models_job.h"
 #include "server/cli/output.h"
+#include "server/design/studio.h"
 #include "server/gps/gps.h"
 #include "server/life/life.h"
 #include "server/map/map.h"
@@ -30,7 +32,7 @@ static bool plug_in(server *srv, live_map *map, map_extras shown, error *err)
     commands *all = commands_start(srv, err);
     if (!all)
         return false;
-    building_start(srv, all);
+    studio_start(srv, all, building_start(srv, all));
     map_add_commands(map, all);
     tours_start(srv, all, shown.tours);
     return gps_start(srv, all, shown.gps, err) && life_start(srv, err);
@@ -46,7 +48,8 @@ static void print_addresses(const server *srv, const live_map *map)
 
 static bool serve(world *place, const server_options *options, map_address map_at, error *err)
 {
-    static const job_kind *const job_kinds[] = {&prewarm_job, &import_job, &models_job, &fetch_job, NULL};
+    static const job_kind *const job_kinds[] = {&prewarm_job, &import_job,        &models_job,
+                                                &fetch_job,   &design_change_job, NULL};
     server *srv = server_open(place, options, err);
     if (!srv)
         return false;

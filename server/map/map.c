@@ -3,12 +3,26 @@
 #include "server/map/hiding.h"
 #include "server/map/routes.h"
 #include "server/map/state.h"
+#include "server/world/design/designs.h"
+
+static void tell_of_designs(live_map *map)
+{
+    g_autoptr(design_state) state = world_designs(map->place);
+    if (state->edition == map->design_edition)
+        return;
+    map->design_edition = state->edition;
+    g_autoptr(json_object) event = json_object_new_object();
+    json_add_int(event, "edition", (int64_t)state->edition);
+    streams_send(map->listeners, "design", json_text(event));
+}
 
 static void on_tick(void *context)
 {
     live_map *map = context;
     if (map->news)
         herald_tick(map->news);
+    if (map->listeners)
+        tell_of_designs(map);
 }
 
 static void on_blocks_changed(column_box area, void *context)

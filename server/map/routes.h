@@ -38,6 +38,13 @@ json_object *markers_json(struct trackers *known);
 /* tour_routes.c */
 void route_tours(request *req);
 
+/* design_routes.c and design_profile.c; the tag of the second is one of these */
+enum { DESIGN_ORDERS, DESIGN_UNDO, DESIGN_REDO };
+void route_design(request *req);
+void route_change_design(request *req);
+void route_design_volume(request *req);
+void route_design_profile(request *req);
+
 /* status.c */
 void route_status(request *req);
 void route_metrics(request *req);

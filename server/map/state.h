@@ -23,6 +23,7 @@ struct live_map {
     streams *listeners;
     herald *news;
 
+    uint64_t design_edition;  /* the loop's: the last that visitors were told of */
     GHashTable *hidden;       /* the loop's: the UUIDs, as text, of players who are not shown */
     GHashTable *packed_files; /* the web thread's: GBytes by embedded_file */
     char *world_facts;        /* the clerk's: JSON, made on first use */

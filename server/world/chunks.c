@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/provisional.h"
+#include "gen/design/design.h"
 
 bool chunk_inputs_of(world *place, chunk_pos pos, chunk_inputs *out, error *err)
 {
@@ -182,6 +183,7 @@ static chunk *light_anew(world *place, chunk_pos pos, const chunk_inputs *inputs
 
 chunk *world_chunk(world *place, chunk_pos pos, error *err)
 {
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(place->gen), NULL);
     chunk_inputs inputs[NEIGHBOURHOOD];
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         if (!chunk_inputs_of(place, chunk_neighbour(pos, i), &inputs[i], err))
@@ -197,12 +199,14 @@ chunk *world_chunk(world *place, chunk_pos pos, error *err)
 
 chunk *world_chunk_unlit(world *place, chunk_pos pos, error *err)
 {
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(place->gen), NULL);
     chunk_inputs inputs;
     return chunk_inputs_of(place, pos, &inputs, err) ? chunk_make(place, pos, inputs, false, err) : NULL;
 }
 
 bool world_block(world *place, block_pos at, block_state *out, sign_text *sign, error *err)
 {
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(place->gen), NULL);
     chunk_request request = {place, .pos = chunk_of_column(column_of_block(at))};
     g_autoptr(cache_entry) entry =
         chunk_inputs_of(place, request.pos, &request.inputs, err) ? get_cached(request, err) : NULL;

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "gen/design/design.h"
 #include "gen/services/fetcher.h"
 #include "gen/supply.h"
 #include "nbt/anvil.h"
@@ -33,7 +34,8 @@ typedef struct {
     lack missing;       /* of the chunk at which it stopped */
     gint64 lacks_since; /* 0: the last chunk lacked nothing */
     error failure;
-    cache_entry *seen; /* the file as it was at the start */
+    cache_entry *seen;    /* the file as it was at the start */
+    earthworks *designed; /* likewise, so that stamps and blocks agree */
     anvil_encoder *encoder;
     cell rows[3][GRID]; /* the row being saved and the two beside it, in turn */
     region_update update;
@@ -207,6 +209,7 @@ static void finish(job *task)
     const build_order *order = build->order;
     bool ok = !build->failed && (build->written == 0 || write_region(build, &build->failure));
     cache_release(build->seen);
+    earthworks_release(build->designed);
     buffer_free(&build->update.content.bytes);
     if (build->written > 0)
         tell_watcher(order->place, build->pos, REGION_ENDED);
@@ -259,6 +262,9 @@ static int work(region_build *build)
 {
     gint64 until = g_get_monotonic_time() + STEP_MICROSECONDS;
     int done = 0;
+    design_overlay *overlay = generator_overlay(build->order->place->gen);
+    build->designed = build->designed ? build->designed : overlay_earthworks(overlay);
+    g_auto(design_pin) pin = overlay_pin(overlay, build->designed);
     while (!build->failed && build->next_slot < REGION_SLOTS && g_get_monotonic_time() < until) {
         chunk_pos pos = chunk_of_slot(build->pos, build->next_slot);
         if (region_mask_has(&build->wanted, pos)) {

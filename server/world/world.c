@@ -4,6 +4,7 @@
 #include "gen/supply.h"
 #include "server/world/chunks.h"
 #include "server/world/credits.h"
+#include "server/world/design/book.h"
 #include "server/world/keys.h"
 #include "server/world/lock.h"
 #include "server/world/store_models.h"
@@ -113,11 +114,12 @@ static bool start_making(world *place, int threads, error *err)
                                  .workers = place->workers,
                                  .memory_budget = memory_share(place, GENERATOR_PERCENT)};
     place->gen = generator_open(&options, err);
-    if (place->gen)
-        credits_recall(place->gen, place->save_folder);
-    if (place->gen && place->access == WORLD_WRITE)
+    if (!place->gen || !(place->designs = design_book_open(place, err)))
+        return false;
+    credits_recall(place->gen, place->save_folder);
+    if (place->access == WORLD_WRITE)
         place->background = saver_start(place);
-    return place->gen != NULL;
+    return true;
 }
 
 static world *world_new(const char *folder, world_access access)
@@ -145,6 +147,7 @@ static void world_free(world *place)
     pool_free(place->workers);
     g_hash_table_destroy(place->builds);
     cache_free(place->chunks);
+    design_book_free(place->designs);
     generator_close(place->gen);
     saved_free(place->saved);
     protections_free(place->protected);

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { arriving } from './anywhere.js';
 import { city } from './city.js';
+import { designing } from './design.js';
 import { joining, starting, teleporting } from './latency.js';
 import { pointClouds } from './lidar.js';
 import { load } from './load.js';
@@ -25,6 +26,7 @@ const PARTS = {
   nature: livingGround,
   trees: realTrees,
   lasting,
+  design: designing,
 };
 
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);

@@ -85,6 +85,18 @@ static void limit_around(grounds *work, column_pos water, bank_kind kind, bank_l
     }
 }
 
+/* The ground over a culvert is its roof. */
+static uint8_t *mark_culverts(const draft *tile)
+{
+    uint8_t *marks = g_malloc0(TILE_COLUMNS);
+    feature_list found = survey_features(tile->around, box_grown(tile->area, BANK_WIDTH), THEME_WATER);
+    for (const feature *next = found.items; next < found.items + found.count; next++) {
+        if (next->shape == SHAPE_LINE && water_kind_of(tile->inputs->sheet, next).is_covered)
+            marks_draw(marks, tile->ground->cells, next, 2, 1);
+    }
+    return marks;
+}
+
 static void smooth_banks(grounds *work, const uint8_t *marks, grid cells)
 {
     draft *tile = work->tile;
@@ -101,11 +113,12 @@ static void smooth_banks(grounds *work, const uint8_t *marks, grid cells)
         if (!marks[i - 1] || !marks[i + 1] || !marks[i - row] || !marks[i + row])
             limit_around(work, at, marks[i], limits);
     }
+    g_autofree uint8_t *is_culvert = mark_culverts(tile);
     for (size_t i = 0; i < TILE_COLUMNS; i++) {
         plan_column *column = &tile->ground->columns[i];
         int y = MAX(limits[i].most_y, limits[i].least_y);
         if (y < column->ground_y && column->ground_y - y <= DEEPEST_CUT && is_planned(i) && is_lawn(column) &&
-            !tile->under_model[i] && !is_pier(tile, i))
+            !tile->under_model[i] && !is_pier(tile, i) && !is_culvert[i])
             level_column(column, MAX(y, lowest_dry_y(column)));
     }
 }
@@ -167,8 +180,9 @@ static void plant_bank(draft *tile, column_pos at, plan_column *column, const ba
 static void plant_water(draft *tile, column_pos at, plan_column *column, const bank_look *look)
 {
     int depth = column->water_y - column->ground_y;
-    uint64_t seed = hash_xz(SEED_STONES, at.x, at.z);
-    column->top = look->bed.count > 0 ? block_chosen(&look->bed, seed) : column->top;
+    int patch = (int)((0.5F + 0.6F * noise_at(SEED_STONES, at.x, at.z, 2)) * (float)look->bed.count);
+    if (look->bed.count > 0)
+        column->top = look->bed.items[CLAMP(patch, 0, look->bed.count - 1)];
     if (column->bridge || depth > 3)
         return;
     if (is_in_clump(SEED_LILIES, at, look->lily_percent))

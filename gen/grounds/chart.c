@@ -42,7 +42,8 @@ static entry entry_of(const city_inputs *inputs, const feature *mapped)
     if (water.form >= WATER_LAKE && water.form <= WATER_POOL && !water.is_covered)
         return (entry){mapped, mapped->shape == SHAPE_LINE && water.width_m < 6 ? CHART_CREEK : CHART_WATER,
                        water_radius(water, inputs->frame)};
-    if (tag_is_among(tags, "leisure", WORDS("pitch", "playground", "track", "dog_park")))
+    if (tag_is_among(tags, "leisure", WORDS("pitch", "playground", "track", "dog_park")) ||
+        tag_is_among(tags, "natural", WORDS("sand", "wetland")) || tag_is(tags, "landuse", "flowerbed"))
         return (entry){mapped, CHART_KEPT, 0};
     bool is_field = tag_is_among(tags, "leisure", WORDS("park", "golf_course")) ||
                     tag_is_among(tags, "landuse", WORDS("farmland", "vineyard", "cemetery"));

@@ -29,6 +29,15 @@ const style_table yard_table = {
     },
 };
 
+bool is_home(const building *house)
+{
+    static const char *const public_keys[] = {"amenity", "attraction", "leisure", "historic", "shop"};
+    bool is_house = house->purpose == PURPOSE_HOUSE || house->purpose == PURPOSE_TERRACE;
+    for (size_t i = 0; i < G_N_ELEMENTS(public_keys); i++)
+        is_house = is_house && !tag_is_set(house->tags, public_keys[i]);
+    return is_house;
+}
+
 /* Mostly its own luck, and a little that of its quarter. */
 static float usual_upkeep(const building *house)
 {

@@ -17,10 +17,8 @@ typedef struct {
 
 household household_of(const city_inputs *inputs, const building *house);
 
-static inline bool is_home(const building *house)
-{
-    return house->purpose == PURPOSE_HOUSE || house->purpose == PURPOSE_TERRACE;
-}
+/* Not a kiosk or a café, though it be built like a house. */
+bool is_home(const building *house);
 
 static inline bool is_outbuilding(const building *house)
 {

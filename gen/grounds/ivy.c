@@ -7,6 +7,7 @@ enum { SEED_IVY = 831, SEED_TUFT, HIGHEST_IVY = 14, OVER_DOOR = 5, LOWEST_TUFT =
 
 typedef struct {
     grounds *work;
+    uint8_t *has_strand;
     block_state leaves, vines[1 << SIDES]; /* by a bit for each side that it clings to */
 } growth;
 
@@ -21,6 +22,13 @@ static float vigour_at(column_pos at, float percent)
     return smooth_step(percent / 70 - 0.25F + 0.8F * noise_at(SEED_IVY, at.x, at.z, 3));
 }
 
+/* Cars and hoops have glass too. */
+static bool is_by_fixture(const grounds *work, column_pos at)
+{
+    const uint8_t *own = &work->is_wanted[index_at(work->tile, at)];
+    return own[0] || own[-1] || own[1] || own[-TILE_SIDE] || own[TILE_SIDE];
+}
+
 /* Beside a tuft, unless another strand hangs there. */
 static bool hang_strand(const growth *ivy, block_pos tuft, face side, int length)
 {
@@ -28,9 +36,9 @@ static bool hang_strand(const growth *ivy, block_pos tuft, face side, int length
     column_pos at = column_towards(column_of_block(tuft), side, 1);
     const plan_column *column = ground_at(tile, at);
     if (!is_vacant(column) || touches_building(column) || lowest_dry_y(column) > INT16_MIN ||
-        column->ground_y >= tuft.y || ivy->work->is_wanted[index_at(tile, at)])
+        column->ground_y >= tuft.y || is_by_fixture(ivy->work, at) || ivy->has_strand[index_at(tile, at)])
         return false;
-    ivy->work->is_wanted[index_at(tile, at)] = true;
+    ivy->has_strand[index_at(tile, at)] = true;
     draw(tile->after_buildings, at, MAX(tuft.y - length + 1, column->ground_y + 1), tuft.y,
          ivy->vines[1 << (face_opposite(side) - FACE_NORTH)]);
     return true;
@@ -98,7 +106,8 @@ static void climb(const growth *ivy, const household *home, column_pos at, face 
     float vigour = vigour_at(at, home->look.ivy_percent);
     wall_faces faces = {0};
     if (vigour <= 0 || !column || column->use > USE_PAVEMENT || is_wet(column) || column->bridge ||
-        building_spans_at(home->house, at).count > 0 || !read_walls(tile, home->house, at, &faces))
+        is_by_fixture(ivy->work, at) || building_spans_at(home->house, at).count > 0 ||
+        !read_walls(tile, home->house, at, &faces))
         return;
     uint64_t seed = hash_xz(SEED_TUFT, at.x, at.z);
     int tallest = MIN(home->house->top_y - column->ground_y, HIGHEST_IVY), top = -1;
@@ -153,7 +162,8 @@ static void cover_wall(const growth *ivy, const garden_wall *wall)
 void ivy_grow(grounds *work, const building_plan *standing)
 {
     static const char *const sides[SIDES] = {"north", "south", "west", "east"};
-    growth ivy = {work, block_with(BLOCK_OAK_LEAVES, "persistent", "true"), {BLOCK_VINE}};
+    g_autofree uint8_t *has_strand = g_malloc0(TILE_COLUMNS);
+    growth ivy = {work, has_strand, block_with(BLOCK_OAK_LEAVES, "persistent", "true"), {BLOCK_VINE}};
     for (int side = 0; side < SIDES; side++) {
         for (int set = 0; set < 1 << side; set++)
             ivy.vines[set | 1 << side] = block_with(ivy.vines[set], sides[side], "true");

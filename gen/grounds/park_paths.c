@@ -46,6 +46,22 @@ static void add_path(const layout *drawn, const GArray *points)
     g_array_append_val(drawn->work->paths, path);
 }
 
+/* Fountains, restrooms, statues and the like. */
+static void mark_nodes(layout *drawn)
+{
+    grid cells = drawn->mapped.cells;
+    feature_list found = survey_features(drawn->work->tile->around, drawn->green->mapped->box, THEME_POINT);
+    for (const feature *node = found.items; node < found.items + found.count; node++) {
+        map_point at = node->parts->points[0];
+        feature spot = {.shape = SHAPE_LINE, .parts = &(polyline){(const map_point[]){at, at}, 2, false}};
+        if (tag_is(node->tags, "amenity", "bench") || tag_is(node->tags, "amenity", "waste_basket"))
+            continue;
+        if (tag_value(node->tags, "amenity") || tag_value(node->tags, "leisure") ||
+            tag_value(node->tags, "historic") || tag_value(node->tags, "playground"))
+            marks_draw(drawn->mapped.kinds, cells, &spot, MAX(CLEARANCE, cells.step), CHART_KEPT);
+    }
+}
+
 /* Returns how far the hub is from any obstacle. */
 static float find_lawn(layout *drawn)
 {
@@ -202,6 +218,7 @@ void park_invent_paths(grounds *work, park *bare)
     layout drawn = {work, bare,
                     .mapped = chart_draw(
                         work->tile, grid_fitting(box_grown(bare->mapped->box, STREET_REACH), 2, MOST_CELLS))};
+    mark_nodes(&drawn);
     float room = find_lawn(&drawn);
     if (room > 2 * ROUND_RADIUS) {
         g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(map_point));

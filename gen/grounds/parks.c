@@ -1,10 +1,11 @@
 /* Which parks are bare, and the benches and planting along their paths. */
+#include "gen/field/noise.h"
 #include "gen/grounds/fixture.h"
 #include "gen/streets/network.h"
 #include "gen/streets/paving.h"
 
 enum {
-    SMALLEST_BARE_M2 = 600,
+
     WELL_INSIDE = 5, /* a path nearer to the edge is the street's */
     PLANTING_SPACING = 11,
     MARGIN = 8,
@@ -16,6 +17,7 @@ const style_table park_table = {
         {"paths", STYLE_SWITCH, .offset = offsetof(park_look, has_paths)},
         {"bench_spacing", STYLE_NUMBER, offsetof(park_look, bench_spacing_m), .max = 500},
         {"shrubs", STYLE_NUMBER, offsetof(park_look, shrub_percent), .max = 100},
+        {"beds", STYLE_NUMBER, offsetof(park_look, bed_percent), .max = 100},
         {"flowers", STYLE_BLOCKS, .offset = offsetof(park_look, flowers)},
         {0},
     },
@@ -62,13 +64,16 @@ void parks_find(grounds *work)
         park green = {.mapped = next, .first_path = work->paths->len};
         if (next->shape != SHAPE_AREA || next->is_piece)
             continue;
-        style_apply(tile->inputs->sheet, &park_table, next->tags, (tag_list){0}, &green.look);
+        double area_m2 = outline_area(next->parts, next->part_count) * pow(geo_metres(frame, 1), 2);
+        char area[16];
+        g_snprintf(area, sizeof area, "%d", (int)fmin(area_m2, INT32_MAX));
+        style_apply(tile->inputs->sheet, &park_table, next->tags, TAGS({"@area", area}), &green.look);
         if (green.look.has_paths && tile->inputs->config->city.streets &&
-            outline_area(next->parts, next->part_count) >= SMALLEST_BARE_M2 * pow(geo_blocks(frame, 1), 2) &&
+
             !has_mapped_paths(tile, next))
             park_invent_paths(work, &green);
         green.path_count = work->paths->len - green.first_path;
-        if ((green.path_count > 0 || green.look.bench_spacing_m > 0) &&
+        if ((green.path_count > 0 || green.look.bench_spacing_m > 0 || green.look.bed_percent > 0) &&
             boxes_overlap(next->box, box_grown(tile->area, MARGIN)))
             g_array_append_val(work->parks, green);
     }
@@ -112,6 +117,23 @@ static void plant_bed(draft *tile, const park *green, map_point middle, double r
             double distance = point_distance(column_centre(at), middle);
             if (distance <= radius)
                 plant_flower(tile, at, block_chosen(&green->look.flowers, seed + (uint64_t)(distance / 1.7)));
+        }
+    }
+}
+
+/* In drifts of one flower each. */
+static void fill_with_flowers(draft *tile, const park *green)
+{
+    g_autoptr(GArray) spans =
+        outline_spans(green->mapped->parts, green->mapped->part_count, tile->ground->cells);
+    uint64_t seed = osm_key(green->mapped->id);
+    EACH_IN(const span, row, spans)
+    {
+        for (int x = row->from_x; x <= row->to_x; x++) {
+            column_pos at = {tile->area.min.x + x, tile->area.min.z + row->z};
+            float drift = 1 + noise_at(seed, at.x, at.z, 3);
+            if (is_lucky(hash_xz(seed, at.x, at.z), green->look.bed_percent))
+                plant_flower(tile, at, block_chosen(&green->look.flowers, seed + (uint64_t)(2.5F * drift)));
         }
     }
 }
@@ -161,6 +183,8 @@ void parks_furnish(grounds *work)
     {
         for (guint n = 0; n < green->path_count; n++)
             line_with_plants(work, green, &g_array_index(work->paths, feature, green->first_path + n));
+        if (green->look.bed_percent > 0)
+            fill_with_flowers(work->tile, green);
         if (green->bed_radius > 0)
             plant_bed(work->tile, green, green->hub, green->bed_radius);
     }

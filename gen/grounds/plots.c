@@ -104,6 +104,22 @@ static bool is_boundary(const neighbourhood *around, const claim *claims, column
     return is_edge;
 }
 
+/* A sliver of a yard would be all hedge. */
+static bool encloses_ground(const neighbourhood *around, const claim *claims, column_pos at,
+                            const yard_look *look)
+{
+    const draft *tile = around->work->tile;
+    for (int n = 0; n < 9; n++) {
+        column_pos beside = {at.x + n % 3 - 1, at.z + n / 3 - 1};
+        const former_column *was = former_at(around, beside);
+        if (was && !is_street(was) &&
+            claims[index_at(tile, beside)].number == claims[index_at(tile, at)].number &&
+            !is_boundary(around, claims, beside, look))
+            return true;
+    }
+    return false;
+}
+
 static void raise_boundary(const neighbourhood *around, const yard *own, column_pos at, plan_column *column)
 {
     draft *tile = around->work->tile;
@@ -162,7 +178,8 @@ void plots_lay(neighbourhood *around, const GPtrArray *small)
         column->wildness = (uint8_t)(1 + 254 * powf(look->wildness / 100, 2));
         if (touches_building(column))
             plant_by_wall(tile, own, at, column);
-        else if (own->walk && look->boundary.count > 0 && is_boundary(around, claims, at, look))
+        else if (own->walk && look->boundary.count > 0 && is_boundary(around, claims, at, look) &&
+                 encloses_ground(around, claims, at, look))
             raise_boundary(around, own, at, column);
         else if (tile->inputs->config->terrain.trees && is_lawn(column) &&
                  is_lucky(hash_xz(SEED_BEDS, at.x, at.z), look->shrub_percent / SHRUBS_IN))

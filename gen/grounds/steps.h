@@ -76,7 +76,7 @@ void banks_plant(grounds *work);
 
 typedef struct {
     bool has_paths;
-    float bench_spacing_m, shrub_percent;
+    float bench_spacing_m, shrub_percent, bed_percent;
     block_choices flowers;
 } park_look;
 

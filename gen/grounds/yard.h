@@ -5,7 +5,7 @@
 #include "gen/grounds/household.h"
 
 /* How far from its house anything of a yard can lie. */
-enum { YARD_REACH = 40 };
+enum { YARD_REACH = 53 };
 
 typedef struct {
     household home;

@@ -41,6 +41,7 @@ static const fact_group groups[] = {
     {WORDS("span"), WORDS("@kind"), .words = WORDS("road", "rail", "path")},
     {WORDS("span"), .names = WORDS("@water", "@drop", "@pylons")},
     {WORDS("span"), WORDS("@tower"), .is_text = true},
+    {WORDS("park"), .names = WORDS("@area")},
     {WORDS("bank"), WORDS("@water"), .words = WORDS("creek", "pond", "lake")},
     {WORDS("fixture"), WORDS("@fixture"), .chosen_in = "amenity"},
     {WORDS("yard"), .names = WORDS("@upkeep", "@dice", "@second_dice")},

@@ -30,6 +30,7 @@ static district *district_of(town_map *map, formula *heights)
     district *town = g_new0(district, 1);
     town->land = landscape_new();
     town->land.config->terrain.trees = false;
+    town->land.config->city.parks = false;
     landscape_add(&town->land, ROLE_ELEVATION,
                   (formula_raster){.value = heights, .pixel_m = 2, .reach_m = 160});
     town_bounds(map, -160, -160, 160, 160);

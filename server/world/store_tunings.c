@@ -427,6 +427,7 @@ bool store_model_drop(store *db, int64_t id, error *err)
         "DELETE FROM model_tunings WHERE model = ?1",
         "DELETE FROM model_boxes WHERE id = ?1",
         "DELETE FROM model_objects WHERE id = ?1",
+        "DELETE FROM model_summaries WHERE id = ?1",
         "DELETE FROM models WHERE id = ?1",
     };
     bool ok = true;

@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { arriving } from './anywhere.js';
 import { city } from './city.js';
 import { designing } from './design.js';
+import { importing } from './import.js';
 import { joining, starting, teleporting } from './latency.js';
 import { pointClouds } from './lidar.js';
 import { load } from './load.js';
@@ -18,6 +19,7 @@ const PARTS = {
   memory,
   load,
   city,
+  import: importing,
   crowd,
   pedestrians: watching,
   map: mapping,

@@ -147,16 +147,19 @@ bool city_start_polygon(city_object *object, const material *look, error *err)
     return true;
 }
 
-void city_drop_if_covered(city_object *object, size_t parts, size_t own)
+static bool spans(double min, double max, double inner_min, double inner_max)
 {
-    const double least_share = 0.8;
-    bounds fine = polygons_bounds(object->polygons, parts, own),
-           coarse = polygons_bounds(object->polygons, own, SIZE_MAX);
-    double width = MIN(fine.max.x, coarse.max.x) - MAX(fine.min.x, coarse.min.x),
-           depth = MIN(fine.max.y, coarse.max.y) - MAX(fine.min.y, coarse.min.y);
-    if (width > 0 &&
-        width * depth >= least_share * (coarse.max.x - coarse.min.x) * (coarse.max.y - coarse.min.y))
-        polygons_truncate(object->polygons, own);
+    const double least_share = 0.9;
+    return MIN(max, inner_max) - MAX(min, inner_min) >= least_share * (inner_max - inner_min);
+}
+
+void city_drop_if_covered(city_object *object, size_t earlier, size_t later, bool in_height)
+{
+    bounds a = polygons_bounds(object->polygons, earlier, later),
+           b = polygons_bounds(object->polygons, later, SIZE_MAX);
+    if (spans(a.min.x, a.max.x, b.min.x, b.max.x) && spans(a.min.y, a.max.y, b.min.y, b.max.y) &&
+        (!in_height || spans(a.min.z, a.max.z, b.min.z, b.max.z)))
+        polygons_truncate(object->polygons, later);
 }
 
 static const char *image_path(const source_file *file, const char *link)

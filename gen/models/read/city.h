@@ -31,9 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(city_object, city_object_clear)
 void city_note_attribute(city_object *object, const char *name, const char *value);
 /* Starts a polygon. Fails when the object has grown too large. */
 bool city_start_polygon(city_object *object, const material *look, error *err);
-/* For an object that has coarser faces of its own, from `own` on, than its parts, from `parts` on: drops the
- * former if they only say again what the parts say. */
-void city_drop_if_covered(city_object *object, size_t parts, size_t own);
+/* Drops the polygons from `later` on if those from `earlier` up to them cover the same ground, and with
+ * `in_height` the same heights too: they are then the same shape said again, or more coarsely. */
+void city_drop_if_covered(city_object *object, size_t earlier, size_t later, bool in_height);
 
 /* Gives the material the image that the file links to. One that is missing is counted, for a single warning.
  */

@@ -271,22 +271,23 @@ static bool is_opening(mesh_role role)
 
 static bool add_offers(feature_reader *in, const GArray *offers, int detail)
 {
-    bool has_role[MESH_ROLE_COUNT] = {0}, has_whole = false;
+    const GArray *polygons = in->object->polygons->polygons;
+    size_t first = polygons->len;
+    bool has_role[MESH_ROLE_COUNT] = {0};
     /* Surfaces come first, so that a solid's links to them find them used. */
     for (int whole = 0; whole <= 1; whole++) {
         for (guint i = 0; i < offers->len; i++) {
             const offer *one = &g_array_index(offers, offer, i);
-            bool is_said =
-                whole && ((has_role[MESH_WALL] && has_role[MESH_ROOF]) || (has_whole && detail == 0));
-            if (one->is_whole != whole || is_said || (one->detail != detail && !is_opening(one->role)))
+            if (one->is_whole != whole || (one->detail != detail && !is_opening(one->role)))
                 continue;
             surface_look style = {.look = plain_material};
             style.look.role = one->role;
-            size_t before = in->object->polygons->polygons->len;
-            if (!add_geometry(in, one->node, style, detail == 0 && in->city->dimension == 2 ? 2 : 3))
+            size_t own = polygons->len;
+            if (!add_geometry(in, one->node, style, in->city->dimension == 2 && detail == 0 ? 2 : 3))
                 return false;
-            has_role[one->role] |= in->object->polygons->polygons->len > before;
-            has_whole |= whole;
+            if (whole && (detail == 0 || (has_role[MESH_WALL] && has_role[MESH_ROOF])))
+                city_drop_if_covered(in->object, first, own, detail > 0);
+            has_role[one->role] |= polygons->len > own;
         }
     }
     return true;
@@ -320,7 +321,7 @@ static bool add_feature(feature_reader *in, gml_node *feature, int *detail)
     if ((own == 0) == in->footprints && !add_offers(in, offers, own))
         return false;
     if (own < *detail)
-        city_drop_if_covered(in->object, first_of_parts, first_own);
+        city_drop_if_covered(in->object, first_of_parts, first_own, false);
     *detail = MAX(*detail, own);
     in->depth--;
     return true;

@@ -190,7 +190,7 @@ static bool gather(cityjson_reader *in, const gathering *work, const json_cell *
         !cityjson_add_faces(&in->city, geometries, role, work->object, work->err))
         return false;
     if (floor(own) < floor(*detail))
-        city_drop_if_covered(work->object, first_of_parts, first_own);
+        city_drop_if_covered(work->object, first_of_parts, first_own, false);
     *detail = fmax(*detail, own);
     return true;
 }

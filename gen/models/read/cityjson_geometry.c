@@ -204,14 +204,20 @@ bool cityjson_add_faces(cityjson_file *city, const json_cell *geometries, mesh_r
             (!richest || richness_of(geometry) > richness_of(richest)))
             richest = geometry;
     }
-    /* A solid beside surfaces is the same shape again; several of one type are pieces of it. */
+    const GArray *polygons = object->polygons->polygons;
+    size_t first = polygons->len;
+    if (detail < 0 || (richest && !add_geometry(in, richest)))
+        return detail < 0;
     CELL_EACH (geometry, geometries) {
-        if (detail < 0 || detail_of(city, geometry) != detail)
+        if (geometry == richest || detail_of(city, geometry) != detail)
             continue;
-        if (template_of(city, geometry)
-                ? !add_instance(in, geometry)
-                : nesting_of(geometry) == nesting_of(richest) && !add_geometry(in, geometry))
+        size_t own = polygons->len;
+        bool is_instance = template_of(city, geometry);
+        if (!(is_instance ? add_instance(in, geometry) : add_geometry(in, geometry)))
             return false;
+        /* A solid beside surfaces is mostly the same shape again. Several of one type are pieces of it. */
+        if (!is_instance && nesting_of(geometry) != nesting_of(richest))
+            city_drop_if_covered(object, first, own, true);
     }
     return true;
 }

@@ -10,6 +10,8 @@ static const double least_width_m = 200;
 typedef struct {
     uint32_t leader;
     uint32_t next; /* polygon of the same leader; 0 after the last */
+    vec3 middle;   /* of its corners, at the height of the lowest */
+    size_t corners;
 } piece;
 
 static uint32_t leader_of(piece *pieces, uint32_t one)
@@ -33,17 +35,15 @@ static const vertex *corners_of(const polygon_list *list, uint32_t polygon, size
     return &g_array_index(list->corners, vertex, entry->first_corner);
 }
 
-/* Whatever has corners above one another belongs together, as a wall and its roof do. */
 static void join_by_corners(const polygon_list *list, piece *pieces)
 {
     g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < list->polygons->len; i++) {
-        pieces[i] = (piece){i, 0};
+        pieces[i] = (piece){.leader = i, .middle.z = INFINITY};
         size_t count;
         const vertex *corners = corners_of(list, i, &count);
         for (size_t c = 0; c < count; c++) {
-            void *key = GSIZE_TO_POINTER(
-                hash_bytes(0, (double[]){corners[c].at.x, corners[c].at.y}, 2 * sizeof(double)));
+            void *key = GSIZE_TO_POINTER(hash_bytes(0, &corners[c].at, sizeof(vec3)));
             guint owner = GPOINTER_TO_UINT(g_hash_table_lookup(owners, key));
             if (owner)
                 join(pieces, owner - 1, i);
@@ -51,6 +51,23 @@ static void join_by_corners(const polygon_list *list, piece *pieces)
                 g_hash_table_insert(owners, key, GUINT_TO_POINTER(i + 1));
         }
     }
+}
+
+static void find_middles(const polygon_list *list, piece *pieces)
+{
+    for (uint32_t i = 0; i < list->polygons->len; i++) {
+        piece *whole = &pieces[leader_of(pieces, i)];
+        size_t count;
+        const vertex *corners = corners_of(list, i, &count);
+        for (size_t c = 0; c < count; c++) {
+            double base = fmin(whole->middle.z, corners[c].at.z);
+            whole->middle = vec3_add_scaled(whole->middle, vec3_sub(corners[c].at, whole->middle),
+                                            1 / (double)++whole->corners);
+            whole->middle.z = base;
+        }
+    }
+    for (uint32_t i = 0; i < list->polygons->len; i++)
+        pieces[i].middle = pieces[leader_of(pieces, i)].middle;
 }
 
 static bool covers(const vertex *corners, size_t count, vec3 point)
@@ -69,17 +86,18 @@ static int cell_of(double at, double min, double max)
     return max > min ? (int)CLAMP((at - min) / (max - min) * GRID_SIDE, 0, GRID_SIDE - 1) : 0;
 }
 
-/* A piece whose first corner is over or under a face of another stands on it, as a water tank does on a roof.
- */
-static void join_by_cover(const polygon_list *list, piece *pieces)
+/* A piece whose middle is over or under a face of another, and whose base is a storey higher or lower,
+ * belongs to it: a water tank on a roof, a pier under a deck. */
+static void join_by_cover(const polygon_list *list, piece *pieces, double unit_m)
 {
     bounds all = polygons_bounds(list, 0, SIZE_MAX);
     g_autofree uint32_t *cells =
         g_new0(uint32_t, (size_t)GRID_SIDE * GRID_SIDE); /* lists of pieces, from 1 */
     g_autofree uint32_t *later = g_new0(uint32_t, list->polygons->len);
-    size_t count, unused;
+    const double storey_m = 3;
+    size_t count;
     for (uint32_t i = 0; i < list->polygons->len; i++) {
-        vec3 at = corners_of(list, i, &count)->at;
+        vec3 at = pieces[i].middle;
         uint32_t *cell =
             &cells[cell_of(at.y, all.min.y, all.max.y) * GRID_SIDE + cell_of(at.x, all.min.x, all.max.x)];
         if (pieces[i].leader == i) {
@@ -95,7 +113,9 @@ static void join_by_cover(const polygon_list *list, piece *pieces)
             for (int x = cell_of(box.min.x, all.min.x, all.max.x);
                  x <= cell_of(box.max.x, all.min.x, all.max.x); x++) {
                 for (uint32_t other = cells[y * GRID_SIDE + x]; other; other = later[other - 1]) {
-                    if (covers(corners, count, corners_of(list, other - 1, &unused)->at))
+                    vec3 middle = pieces[other - 1].middle;
+                    if (fabs(middle.z - pieces[i].middle.z) * unit_m > storey_m &&
+                        covers(corners, count, middle))
                         join(pieces, i, other - 1);
                 }
             }
@@ -131,7 +151,8 @@ bool district_deliver(const source_file *file, const city_object *whole, bounds 
         return true;
     g_autofree piece *pieces = g_new0(piece, list->polygons->len);
     join_by_corners(list, pieces);
-    join_by_cover(list, pieces);
+    find_middles(list, pieces);
+    join_by_cover(list, pieces, file->session->options->unit_m > 0 ? file->session->options->unit_m : 1);
     size_t count = 0;
     for (uint32_t i = list->polygons->len; i-- > 0;) {
         uint32_t leader = leader_of(pieces, i);

@@ -62,7 +62,7 @@ static const known_thing things[] = {
     {"road|street|highway|cent(er|re) ?line|carriageway|weg(deel|en|vak)?\\b|stra(ß|ss)e|routes?\\b|rues?\\b|voirie|calle",
      STREET("road"), false},
 
-    {"kademuur|quay", FAMILY_BARRIER, {NULL, "", ""}, true},
+    {"kademuur|quay", FAMILY_BARRIER, {NULL, "", "area:highway=footway"}, true},
     {"fence|hek\\b|zaun", BARRIER("fence"), false},
     {"hedge|haag|hecke", BARRIER("hedge"), false},
     {"walls?\\b|muur|scheiding|mauer|murs?\\b", BARRIER("wall"), false},
@@ -87,7 +87,7 @@ static const known_thing things[] = {
 
 const known_column known_columns[] = {
     {"name", "^(name|naam|nom|nombre|nome|nam|(bldg|building|park|sign) ?name)$", FAMILY_NONE},
-    {"name", "^((full|st|str|street|road|rd) ?(name|label)|full ?street ?name|street|straatnaam|stra(ß|ss)enname)$", FAMILY_WAY},
+    {"name", "^((full|st|str|street|road|rd) ?(name|label)|full ?stree\\w*( name)?|street|straatnaam|stra(ß|ss)enname)$", FAMILY_WAY},
     {"height", "^((bldg?|building|roof|tree|measured|max|mean|avg|total|rel|boom|baum|pand) ?)?"
                "(height|heigh?t?|hgt|ht|h|hoogte|h(ö|oe|o)he|hauteur|altura|altezza)"
                "( ?(roof|ro|r|agl|max|mean))?( ?(in )?(m|ft|feet|met(er|re)s))?$", FAMILY_NONE},

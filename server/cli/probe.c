@@ -138,7 +138,7 @@ static void print_words(const finding *found)
         print_row("Land cover", "%s", report->landcover);
     if (*report->model)
         print_row("Model", "%s", report->model);
-    print_mapped("OpenStreetMap", &report->on_top);
+    print_mapped(report->on_top.id.type == OSM_LAYER ? "Own layer" : "OpenStreetMap", &report->on_top);
     print_mapped("Tunnel", &report->tunnel);
     print_sources(report);
 }

@@ -127,7 +127,7 @@ static bool read_move(const command_call *call, tuning *by, error *err)
         return error_set(err, "the console faces nowhere; give north, east, south or west");
     /* The quarter of the map that the player faces, so that a model moves along the grid of blocks. */
     double facing = direction < 4 ? 0
-                                  : round(call->who->at.yaw / 90) * 90 + 180 +
+                                  : round(call->who->at.yaw / 90.0) * 90 + 180 +
                                         world_config(server_world(call->from.srv))->world.rotate;
     double bearing = (facing + 90 * direction) * G_PI / 180;
     by->east_m = metres * sin(bearing);

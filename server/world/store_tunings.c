@@ -1,5 +1,7 @@
 #include "server/world/store_tunings.h"
 
+#include "server/world/tuning_rows.h"
+
 const char *const model_state_names[] = {"shown", "hidden", "removed", NULL};
 
 /* A tuned model's own row is rewritten, so that the generator need not know. `model` is NULL while its file
@@ -14,182 +16,15 @@ static const char schema[] =
     " anchor_x INTEGER, anchor_z INTEGER, stamp INTEGER, seat BLOB, voxels BLOB);"
     "CREATE INDEX IF NOT EXISTS model_tunings_adrift ON model_tunings (key) WHERE model IS NULL";
 
-/* The files of an import under way, or of one that was replaced, have no absolute path. */
-#define IS_LIVE "substr(f.path, 1, 1) = '/'"
-#define WITH_ALL                                                                          \
-    " CROSS JOIN model_files f ON f.id = m.file LEFT JOIN model_objects o ON o.id = m.id" \
-    " LEFT JOIN model_tunings t ON t.model = m.id"
-/* The rows of models are large, so they are read only where no narrow table has the name. */
-#define NAME "coalesce(o.name, o.object_id, (SELECT name FROM models WHERE id = m.id))"
-#define FILTERED                                                                                       \
-    " WHERE " IS_LIVE " AND (?1 IS NULL OR " NAME " = ?1 COLLATE NOCASE OR o.object_id = ?1)"          \
-    " AND (?2 IS NULL OR instr(lower(" NAME "), lower(?2)) OR instr(lower(o.object_id), lower(?2)))"   \
-    " AND (?3 IS NULL OR f.name = ?3 OR f.path = ?3 OR substr(f.path, 1, length(?3) + 1) = ?3 || '/')" \
-    " AND (NOT ?4 OR t.id) AND (?5 OR t.state IS NOT 2)"
-
 bool store_tunings_open(store *db, error *err)
 {
     return store_execute(db, schema, err);
 }
 
-static sqlite3_stmt *prepare_for(store *db, const char *sql, int64_t id, error *err)
-{
-    sqlite3_stmt *statement = store_prepare(db, sql, err);
-    if (statement)
-        sqlite3_bind_int64(statement, 1, id);
-    return statement;
-}
-
 static bool run_for(store *db, const char *sql, int64_t id, error *err)
 {
-    sqlite3_stmt *statement = prepare_for(db, sql, id, err);
+    sqlite3_stmt *statement = prepare_with_id(db, sql, id, err);
     return statement && store_run(db, statement, err);
-}
-
-static void bind_box(sqlite3_stmt *statement, int first, column_box box)
-{
-    const int32_t edges[] = {box.min.x, box.min.z, box.max.x, box.max.z};
-    for (int i = 0; i < 4; i++)
-        sqlite3_bind_int(statement, first + i, edges[i]);
-}
-
-static column_pos position_in(sqlite3_stmt *row, int first)
-{
-    return (column_pos){sqlite3_column_int(row, first), sqlite3_column_int(row, first + 1)};
-}
-
-static reader bytes_in(sqlite3_stmt *row, int column)
-{
-    const uint8_t *bytes = sqlite3_column_blob(row, column);
-    return (reader){bytes, (size_t)sqlite3_column_bytes(row, column), false};
-}
-
-static char *text_in(sqlite3_stmt *row, int column)
-{
-    return g_strdup((const char *)sqlite3_column_text(row, column));
-}
-
-static GArray *ids_of(store *db, sqlite3_stmt *rows, error *err)
-{
-    if (!rows)
-        return NULL;
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    while (store_row(rows))
-        g_array_append_vals(ids, &(int64_t){sqlite3_column_int64(rows, 0)}, 1);
-    return store_finish(db, rows, err) ? g_steal_pointer(&ids) : NULL;
-}
-
-static int compare_ids(const void *first, const void *second)
-{
-    int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    return (a > b) - (a < b);
-}
-
-GArray *store_models_find(store *db, const model_filter *filter, error *err)
-{
-    static const char by_id[] = "SELECT m.id FROM models m" WITH_ALL FILTERED " AND m.id = ?6";
-    static const char by_area[] =
-        "SELECT m.id FROM models m" WITH_ALL FILTERED
-        " AND m.id IN (SELECT id FROM model_boxes WHERE max_x >= ?6"
-        " AND max_z >= ?7 AND min_x <= ?8 AND min_z <= ?9 UNION ALL SELECT model FROM model_tunings WHERE"
-        " now_max_x >= ?6 AND now_max_z >= ?7 AND now_min_x <= ?8 AND now_min_z <= ?9)";
-    static const char tuned[] =
-        "SELECT m.id FROM models m" WITH_ALL FILTERED " AND m.id IN (SELECT model FROM model_tunings)";
-    static const char any[] =
-        "SELECT m.id FROM model_files f CROSS JOIN models m INDEXED BY models_by_file ON m.file = f.id"
-        " LEFT JOIN model_objects o ON o.id = m.id LEFT JOIN model_tunings t ON t.model = m.id" FILTERED;
-    sqlite3_stmt *rows = store_prepare(db,
-                                       filter->id           ? by_id
-                                       : filter->area       ? by_area
-                                       : filter->only_tuned ? tuned
-                                                            : any,
-                                       err);
-    if (!rows)
-        return NULL;
-    sqlite3_bind_text(rows, 1, filter->name, -1, SQLITE_STATIC);
-    sqlite3_bind_text(rows, 2, filter->words, -1, SQLITE_STATIC);
-    sqlite3_bind_text(rows, 3, filter->file, -1, SQLITE_STATIC);
-    sqlite3_bind_int(rows, 4, filter->only_tuned);
-    sqlite3_bind_int(rows, 5, filter->with_removed);
-    if (filter->id)
-        sqlite3_bind_int64(rows, 6, filter->id);
-    else if (filter->area)
-        bind_box(rows, 6, *filter->area);
-    GArray *ids = ids_of(db, rows, err);
-    if (ids)
-        g_array_sort(ids, compare_ids);
-    return ids;
-}
-
-static bool refuse_id(int64_t id, error *err)
-{
-    return error_set(
-        err, "there is no model %" G_GINT64_FORMAT "; importing a file again numbers its models anew", id);
-}
-
-bool store_model_listing(store *db, int64_t id, model_listing *out, error *err)
-{
-    sqlite3_stmt *row = prepare_for(
-        db,
-        "SELECT m.name, o.object_id, nullif(o.kind, 'unknown'), f.path, coalesce(b.min_x, now_min_x),"
-        " coalesce(b.min_z, now_min_z), coalesce(b.max_x, now_max_x), coalesce(b.max_z, now_max_z), east, "
-        "north,"
-        " up, turn, state FROM models m" WITH_ALL
-        " LEFT JOIN model_boxes b ON b.id = m.id WHERE m.id = ?1 AND " IS_LIVE,
-        id, err);
-    *out = (model_listing){0};
-    if (row && store_row(row))
-        *out = (model_listing){id,
-                               text_in(row, 0),
-                               text_in(row, 1),
-                               text_in(row, 2),
-                               text_in(row, 3),
-                               {position_in(row, 4), position_in(row, 6)},
-                               {sqlite3_column_double(row, 8), sqlite3_column_double(row, 9),
-                                sqlite3_column_double(row, 10), sqlite3_column_double(row, 11),
-                                (model_state)CLAMP(sqlite3_column_int(row, 12), MODEL_SHOWN, MODEL_REMOVED)}};
-    return row && store_finish(db, row, err) && (out->id || refuse_id(id, err));
-}
-
-void model_listing_clear(model_listing *model)
-{
-    g_free(model->name);
-    g_free(model->object_id);
-    g_free(model->kind);
-    g_free(model->file);
-}
-
-static bool covers(const voxels *shape, column_pos at, int reach)
-{
-    for (int z = at.z - reach; z <= at.z + reach; z++) {
-        if (voxels_seek(shape, (column_pos){at.x - reach, z}) <
-            voxels_seek(shape, (column_pos){at.x + reach + 1, z}))
-            return true;
-    }
-    return false;
-}
-
-bool store_model_at(store *db, column_pos at, int64_t *out, error *err)
-{
-    sqlite3_stmt *row = store_prepare(
-        db,
-        "SELECT m.id, anchor_x, anchor_z, voxels FROM model_boxes b CROSS JOIN models m USING (id) CROSS JOIN"
-        " model_files f ON f.id = m.file WHERE b.max_x >= ?1 AND b.max_z >= ?2 AND b.min_x <= ?3 AND b.min_z "
-        "<= ?4"
-        " AND " IS_LIVE " ORDER BY (b.max_x - b.min_x) * (b.max_z - b.min_z)",
-        err);
-    if (!row)
-        return false;
-    bind_box(row, 1, box_grown((column_box){at, at}, 1));
-    int64_t over = 0, beside = 0;
-    while (!over && store_row(row)) {
-        g_autoptr(voxels) shape = voxels_decode(bytes_in(row, 3));
-        column_pos anchor = position_in(row, 1), own = {at.x - anchor.x, at.z - anchor.z};
-        over = shape && covers(shape, own, 0) ? sqlite3_column_int64(row, 0) : 0;
-        beside = shape && !beside && covers(shape, own, 1) ? sqlite3_column_int64(row, 0) : beside;
-    }
-    *out = over ? over : beside;
-    return store_finish(db, row, err);
 }
 
 static int index_of(const char *const *names, int count, const unsigned char *name)
@@ -201,17 +36,13 @@ static int index_of(const char *const *names, int count, const unsigned char *na
 
 static bool read_imported(sqlite3_stmt *row, built_model *out)
 {
-    static const char *const modes[] = {[ALTITUDE_OVER_ORIGIN] = "over_origin",
-                                        [ALTITUDE_OVER_FOOTPRINT] = "over_footprint",
-                                        [ALTITUDE_ABSOLUTE] = "absolute",
-                                        [ALTITUDE_HANGING] = "hanging",
-                                        [ALTITUDE_SURVEYED] = "surveyed"};
     double reals[9];
     for (int i = 0; i < 9; i++)
         reals[i] = sqlite3_column_double(row, i);
     out->place = (placement){{reals[0], reals[1]},
                              reals[2],
-                             (altitude_mode)index_of(modes, G_N_ELEMENTS(modes), sqlite3_column_text(row, 9)),
+                             (altitude_mode)index_of(altitude_mode_names, G_N_ELEMENTS(altitude_mode_names),
+                                                     sqlite3_column_text(row, 9)),
                              reals[3],
                              reals[4],
                              reals[5],
@@ -233,7 +64,7 @@ static bool read_imported(sqlite3_stmt *row, built_model *out)
 
 bool store_model_as_imported(store *db, int64_t id, built_model *out, error *err)
 {
-    sqlite3_stmt *row = prepare_for(
+    sqlite3_stmt *row = prepare_with_id(
         db,
         "SELECT m.lat, m.lon, altitude, heading, tilt, roll, scale_x, scale_y, scale_z, altitude_mode, "
         "o.kind,"
@@ -258,7 +89,7 @@ void imported_model_clear(built_model *model)
 
 static bool load_image(store *db, int64_t id, material *look, error *err)
 {
-    sqlite3_stmt *row = prepare_for(
+    sqlite3_stmt *row = prepare_with_id(
         db,
         "SELECT image FROM model_images WHERE file = (SELECT file FROM models WHERE id = ?1) AND hash = ?2",
         id, err);
@@ -275,7 +106,7 @@ static bool load_image(store *db, int64_t id, material *look, error *err)
 
 mesh *store_model_mesh(store *db, int64_t id, error *err)
 {
-    sqlite3_stmt *row = prepare_for(db, "SELECT mesh FROM models WHERE id = ?1", id, err);
+    sqlite3_stmt *row = prepare_with_id(db, "SELECT mesh FROM models WHERE id = ?1", id, err);
     g_autoptr(mesh) shape = row && store_row(row) ? mesh_decode(bytes_in(row, 0)) : NULL;
     bool ok = row && store_finish(db, row, err) &&
               (shape || error_set(err, "the stored mesh is gone or damaged; import its file again"));
@@ -302,12 +133,13 @@ static bool note_tuning(store *db, int64_t id, tuning tuned, column_box box, err
             " WHERE m.id = ?1) WHERE model = ?1 AND seat IS NULL",
             id, err);
     sqlite3_stmt *row =
-        ok ? prepare_for(db,
-                         "UPDATE model_tunings SET east = ?2, north = ?3, up = ?4, turn = ?5, state = ?6, "
-                         "now_min_x = ?7,"
-                         " now_min_z = ?8, now_max_x = ?9, now_max_z = ?10, voxels = CASE WHEN ?5 != 0 THEN"
-                         " coalesce(voxels, (SELECT voxels FROM models WHERE id = ?1)) END WHERE model = ?1",
-                         id, err)
+        ok ? prepare_with_id(
+                 db,
+                 "UPDATE model_tunings SET east = ?2, north = ?3, up = ?4, turn = ?5, state = ?6, "
+                 "now_min_x = ?7,"
+                 " now_min_z = ?8, now_max_x = ?9, now_max_z = ?10, voxels = CASE WHEN ?5 != 0 THEN"
+                 " coalesce(voxels, (SELECT voxels FROM models WHERE id = ?1)) END WHERE model = ?1",
+                 id, err)
            : NULL;
     if (!row)
         return false;
@@ -321,10 +153,11 @@ static bool note_tuning(store *db, int64_t id, tuning tuned, column_box box, err
 
 static bool rewrite_model(store *db, int64_t id, const built_model *result, error *err)
 {
-    sqlite3_stmt *row = prepare_for(db,
-                                    "UPDATE models SET stamp = ?2, anchor_x = ?3, anchor_z = ?4, seat = ?5, "
-                                    "voxels = ?6 WHERE id = ?1 AND stamp != ?2",
-                                    id, err);
+    sqlite3_stmt *row =
+        prepare_with_id(db,
+                        "UPDATE models SET stamp = ?2, anchor_x = ?3, anchor_z = ?4, seat = ?5, "
+                        "voxels = ?6 WHERE id = ?1 AND stamp != ?2",
+                        id, err);
     if (!row)
         return false;
     buffer seat = {0};
@@ -358,7 +191,7 @@ bool store_model_tune(store *db, int64_t id, tuning tuned, const built_model *re
  * about the same spot. Distances are in squares of 1/100,000 degree, about a metre. */
 static bool hand_on_within(store *db, int64_t file, error *err)
 {
-    sqlite3_stmt *pairs = prepare_for(
+    sqlite3_stmt *pairs = prepare_with_id(
         db,
         "SELECT tuning, model FROM (SELECT t.id AS tuning, m.id AS model, t.path = f.path AS is_same_file,"
         " count(*) OVER (PARTITION BY t.id) AS namesakes, o.object_id IS NOT NULL AS has_id,"
@@ -373,9 +206,9 @@ static bool hand_on_within(store *db, int64_t file, error *err)
         return false;
     bool ok = true;
     while (ok && store_row(pairs)) {
-        sqlite3_stmt *row =
-            prepare_for(db, "UPDATE OR IGNORE model_tunings SET model = ?2 WHERE id = ?1 AND model IS NULL",
-                        sqlite3_column_int64(pairs, 0), err);
+        sqlite3_stmt *row = prepare_with_id(
+            db, "UPDATE OR IGNORE model_tunings SET model = ?2 WHERE id = ?1 AND model IS NULL",
+            sqlite3_column_int64(pairs, 0), err);
         if (row)
             sqlite3_bind_int64(row, 2, sqlite3_column_int64(pairs, 1));
         ok = row && store_run(db, row, err);
@@ -391,14 +224,15 @@ GArray *store_tunings_hand_on(store *db, error *err)
         db,
         "UPDATE model_tunings SET model = NULL, seat = NULL, voxels = NULL WHERE model IS NOT NULL AND NOT "
         "EXISTS"
-        " (SELECT 1 FROM models m JOIN model_files f ON f.id = m.file WHERE m.id = model AND " IS_LIVE ")",
+        " (SELECT 1 FROM models m JOIN model_files f ON f.id = m.file WHERE m.id = model "
+        "AND " FILE_AS_F_IS_LIVE ")",
         err);
     g_autoptr(GArray) files =
         ok ? ids_of(
                  db,
                  store_prepare(
                      db,
-                     "SELECT id FROM model_files f WHERE " IS_LIVE
+                     "SELECT id FROM model_files f WHERE " FILE_AS_F_IS_LIVE
                      " AND EXISTS (SELECT 1 FROM model_tunings t"
                      " WHERE model IS NULL AND (t.path = f.path OR (t.max_x >= f.min_x AND"
                      " t.min_x <= f.max_x AND t.max_z >= f.min_z AND t.min_z <= f.max_z))) ORDER BY id DESC",

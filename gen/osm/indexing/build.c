@@ -16,7 +16,7 @@
 #include "gen/vector/vector.h"
 
 enum {
-    INDEX_FORMAT = 8,     /* goes up with any change to what is stored */
+    INDEX_FORMAT = 9,     /* goes up with any change to what is stored */
     BEYOND_BORDER = 4096, /* blocks: more than any plan looks beyond its tile */
     SIDE_POINTS = 8,      /* parallels bend on the map */
     RING_POINTS = 4 * SIDE_POINTS,

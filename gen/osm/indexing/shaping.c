@@ -103,10 +103,10 @@ static void enter_contest(shaping *work, claimant thing, feature_shape shape, co
                    shape == SHAPE_AREA ? parts->len : 1);
 }
 
-/* As narrow ways side by side, since a wide one would have round ends. */
+/* As narrow ways side by side, each between two short ones on the ground for it to land on. */
 static void add_deck(shaping *work, claimant thing, const GEOSGeometry *outline)
 {
-    enum { STRIP_M = 3, MOST_STRIPS = 16 };
+    enum { STRIP_M = 3, MOST_STRIPS = 16, LANDING_M = 2 };
     map_point ends[2];
     double width_m;
     if (!rivals_deck(work->contest, outline, ends, &width_m))
@@ -118,13 +118,21 @@ static void add_deck(shaping *work, claimant thing, const GEOSGeometry *outline)
                            {"sidewalk", "no"}, {"lit", "no"}, {"highway", strips == 1 ? "footway" : "road"}),
                       thing.tags);
     feature model = model_of(work, thing.id, tags_in(tags), THEME_WAY | THEME_STRUCTURE);
+    g_autoptr(GArray) ground_tags = tags_together(TAGS({"bridge", ""}, {"layer", ""}), tags_in(tags));
+    feature landing = {.id = thing.id, .themes = THEME_WAY, .tags = tags_in(ground_tags)};
     model.piece = 2;
+    landing.piece = model.piece + MOST_STRIPS;
+    double beyond = geo_blocks(work->frame, LANDING_M) / point_distance(ends[0], ends[1]);
     for (int i = 0; i < strips; i++) {
         double aside =
             geo_blocks(work->frame, width_m) * ((i + 0.5) / strips - 0.5) / point_distance(ends[0], ends[1]);
         double x = (ends[1].z - ends[0].z) * aside, z = (ends[0].x - ends[1].x) * aside;
         const map_point strip[] = {{ends[0].x + x, ends[0].z + z}, {ends[1].x + x, ends[1].z + z}};
         filing_add_line(work->shelf, &model, (polyline){strip, 2, false});
+        for (int end = 0; end < 2; end++) {
+            const map_point approach[] = {strip[end], point_between(strip[!end], strip[end], 1 + beyond)};
+            filing_add_line(work->shelf, &landing, (polyline){approach, 2, false});
+        }
     }
 }
 

@@ -13,6 +13,17 @@
 #define BED_BELOW_M (-2.5F)
 #define FARTHEST_SHORE_M 1000.0F
 
+/* A laser survey is so small that every canal runs off its edge. */
+static bool is_surveyed_canal(survey *work, const water_survey *water)
+{
+    const sources *all = work->inputs->all;
+    size_t surveyed = 0;
+    for (const uint32_t *cell = work->patch.cells; cell < work->patch.cells + work->patch.count; cell++)
+        surveyed += work->cover.labels[*cell] == COVER_WATER &&
+                    source_is_derived(all, all->by_role[ROLE_LANDCOVER]->pdata[work->cover.winners[*cell]]);
+    return 2 * surveyed > work->patch.count && 2 * (float)work->patch.count * work->cell_m < WIDEST_CANAL_M * (float)lakes_rim(water, &work->patch, work->values);
+}
+
 /* Low water of land cover is the sea unless it is a small lake or lies behind a dike. */
 static bool patch_is_sea(survey *work, const water_survey *water)
 {
@@ -22,12 +33,6 @@ static bool patch_is_sea(survey *work, const water_survey *water)
             return true;
     }
     size_t rim = lakes_rim(water, &work->patch, work->values);
-    /* A laser survey is so small that every canal runs off its edge. */
-    const sources *all = work->inputs->all;
-    if (source_is_derived(all,
-                          all->by_role[ROLE_LANDCOVER]->pdata[work->cover.winners[work->patch.cells[0]]]) &&
-        2 * (float)work->patch.count * work->cell_m < WIDEST_CANAL_M * (float)rim)
-        return false;
     return (work->patch.touches_edge || survey_patch_km2(work) >= LEAST_SEA_KM2) &&
            (rim == 0 || quantile(work->values, rim, 0.7) >= LOWEST_SEA_SHORE_M);
 }
@@ -41,8 +46,12 @@ static void settle_sea(survey *work, water_survey *water, const float *say)
                          (work->heights[i] <= HIGHEST_SEA_M || work->cover.labels[i] != COVER_WATER ||
                           (say[i] > 0 && work->flags[i] & ON_SEA_SIDE));
     }
+    g_autofree uint8_t *is_open = g_memdup2(water->is_water, work->count);
     for (size_t seed = 0; survey_next_patch(work, &seed);) {
-        if (!patch_is_sea(work, water))
+        bool is_canal = is_surveyed_canal(work, water);
+        for (size_t i = 0; is_canal && i < work->patch.count; i++)
+            is_open[work->patch.cells[i]] = 0;
+        if (is_canal || !patch_is_sea(work, water))
             continue;
         for (size_t i = 0; i < work->patch.count; i++) {
             size_t cell = work->patch.cells[i];
@@ -51,7 +60,9 @@ static void settle_sea(survey *work, water_survey *water, const float *say)
                 work->heights[cell] < BED_BELOW_M && blend_is_measured(&work->ground, cell);
         }
     }
-    lakes_reach_banks(water);
+    water_survey open = *water;
+    open.is_water = is_open;
+    lakes_reach_banks(&open);
     for (size_t i = 0; i < work->count; i++)
         work->flags[i] |= isnan(water->levels[i]) ? 0 : NEAR_SEA;
 }

@@ -105,6 +105,7 @@ static void add_point(cell *to, const waiting_point *point)
     if (point->is_echo)
         count_up(&to->echoes);
     if (point->kind == POINT_BUILDING) {
+        to->roof_low = to->roofs ? MIN(to->roof_low, z) : z;
         raise_to(&to->roof, &to->roofs, z);
     } else if (point->kind == POINT_BRIDGE) {
         raise_to(&to->deck, &to->decks, z);

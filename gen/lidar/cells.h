@@ -7,6 +7,7 @@
 typedef struct {
     float ground;                   /* the sum over `grounds` */
     float roof, deck;               /* the highest */
+    float roof_low;
     float high, low;                /* of plants and others */
     uint8_t grounds, waters, roads; /* the first includes the other two */
     uint8_t roofs, decks, plants, others, echoes;

@@ -226,7 +226,7 @@ bool surveys_derive(survey_files *files, const char *folder, GKeyFile *contents,
     bool is_written = fputs("]}\n", out) >= 0 && !ferror(out);
     if (fclose(out) != 0 || !is_written)
         return ok && error_set(err, "cannot write %s: %s", path, g_strerror(errno));
-    if (work.outlines.buildings + work.outlines.bridges == 0)
+    if (work.outlines.features == 0)
         (void)remove(path);
     return ok;
 }

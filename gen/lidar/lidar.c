@@ -20,7 +20,7 @@
 #define CONTENTS_NAME "contents"
 #define FINE_FROM_SCALE 1.5
 
-enum { PRODUCTS_FORMAT = 1 }; /* goes up with any change to what is made */
+enum { PRODUCTS_FORMAT = 2 }; /* goes up with any change to what is made */
 
 typedef struct {
     const settings *config;

@@ -12,6 +12,7 @@
 #define STRAIGHT_WITHIN_M 0.16F
 #define PLANE_SHARE 0.17F
 #define PIT_M 1.5F
+#define THICKEST_ROOF_M 3.0F
 #define SPIKE_M 6.0F
 
 enum { PLANE_REACH = 3 };
@@ -125,17 +126,32 @@ static float mended_height(const scene *view, const float *measured, size_t i)
     return count > 0 && alike <= count / 3 ? quantile(near, count, 0.5) : measured[i];
 }
 
+/* Branches over a roof are often classed with it. */
+static bool is_tangled(const scene *view, size_t i)
+{
+    const cell *here = &view->cells[i];
+    if (!here->roofs || (here->roof - here->roof_low < THICKEST_ROOF_M && !(here->plants && here->low < here->roof)))
+        return false;
+    neighbours around = scene_neighbours(view);
+    for (int n = 0; n < 8; n++) {
+        const cell *next = &view->cells[i + around.at[n]];
+        if (next->plants && next->high > here->roof - PIT_M)
+            return true;
+    }
+    return false;
+}
+
 void scene_find_roofs(scene *view)
 {
     bool guesses = scene_guesses_roofs(view);
     view->roofs = field_new(view->size, NAN);
     view->built = guesses && view->cell_m <= COARSEST_CELL_M ? guess_roofs(view) : g_malloc0(view->count);
     g_autofree float *measured = field_new(view->size, NAN);
-    for (size_t i = 0; i < view->count; i++) {
+    for (size_t i = scene_first(view); i < scene_end(view); i++) {
         const cell *here = &view->cells[i];
         if (here->roofs && here->roofs >= here->grounds && here->roof >= view->ground[i] + LOWEST_ROOF_M)
             view->built[i] = 1;
-        if (view->built[i])
+        if (view->built[i] && !is_tangled(view, i))
             measured[i] = guesses ? here->high : here->roof;
     }
     if (!memchr(view->built, 1, view->count))

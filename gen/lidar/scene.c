@@ -59,7 +59,7 @@ static void find_canopy(scene *view)
     for (size_t i = scene_first(view); i < scene_end(view); i++) {
         float height = scene_standing_m(view, i);
         bool is_plant = view->cells[i].plants
-                            ? !view->built[i] || view->cells[i].high > view->roofs[i] + LOWEST_CROWN_M
+                            ? !view->built[i] || !(view->cells[i].high <= view->roofs[i] + LOWEST_CROWN_M)
                             : is_crown(view, stands, near_echo, i);
         view->canopy[i] = is_plant && height >= LOWEST_PLANT_M && height <= TALLEST_TREE_M ? height : 0;
     }

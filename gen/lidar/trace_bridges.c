@@ -7,6 +7,7 @@
 #define NARROWEST_ROAD_M 4
 #define LONG_BRIDGE 2.5 /* times its width */
 #define SLICE_M 12
+#define APPROACH_M 3
 
 enum { DIRECTIONS = 36, MOST_SAMPLES = 200 };
 
@@ -112,6 +113,18 @@ static OGRGeometryH centre_line(const scene *view, const field_patch *patch, vec
     return line;
 }
 
+/* A deck that meets no street is railed in at its end. */
+static void write_approach(const bridge_work *work, OGRGeometryH line, int end, int before, const char *tags)
+{
+    vector at = {OGR_G_GetX(line, end), OGR_G_GetY(line, end)};
+    vector way = {at.x - OGR_G_GetX(line, before), at.z - OGR_G_GetY(line, before)};
+    double step = APPROACH_M / 2.0 / work->view->cell_m / hypot(way.x, way.z);
+    OGRGeometryH approach = OGR_G_CreateGeometry(wkbLineString);
+    for (int i = 0; i <= 2; i++)
+        OGR_G_AddPoint_2D(approach, at.x + way.x * step * i, at.z + way.z * step * i);
+    tracing_write(work->into, approach, tags);
+}
+
 static void take_bridge(void *context, const field_patch *patch)
 {
     const bridge_work *work = context;
@@ -127,10 +140,13 @@ static void take_bridge(void *context, const field_patch *patch)
     double angle = direction_of(view, patch, middle);
     OGRGeometryH line = centre_line(view, patch, middle, (vector){cos(angle), sin(angle)});
     double width_m = (double)patch->count / (OGR_G_Length(line) - 1) * view->cell_m;
-    g_autofree char *tags =
-        g_strdup_printf("\"highway\":\"%s\",\"bridge\":\"yes\",\"layer\":\"1\",\"width\":\"%.0f\"",
-                        width_m < NARROWEST_ROAD_M ? "footway" : "service", fmax(width_m, 1));
-    work->into->bridges += tracing_write(work->into, line, tags);
+    g_autofree char *street = g_strdup_printf("\"highway\":\"%s\",\"width\":\"%.0f\"",
+                                              width_m < NARROWEST_ROAD_M ? "footway" : "service", fmax(width_m, 1));
+    g_autofree char *deck = g_strconcat(street, ",\"bridge\":\"yes\",\"layer\":\"1\"", NULL);
+    int last = OGR_G_GetPointCount(line) - 1;
+    write_approach(work, line, 0, 1, street);
+    write_approach(work, line, last, last - 1, street);
+    work->into->bridges += tracing_write(work->into, line, deck);
 }
 
 void trace_bridges(tracing *into, const scene *view, column_box own)

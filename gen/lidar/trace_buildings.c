@@ -26,7 +26,7 @@ bool tracing_write(tracing *into, OGRGeometryH shape, const char *tags)
     if (ok)
         (void)fprintf(into->out,
                       "%s{\"type\":\"Feature\",\"properties\":{%s},\"geometry\":%s}\n",
-                      into->buildings + into->bridges > 0 ? "," : "", tags, text);
+                      into->features++ > 0 ? "," : "", tags, text);
     CPLFree(text);
     OGR_G_DestroyGeometry(shape);
     return ok;

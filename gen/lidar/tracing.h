@@ -11,7 +11,7 @@ enum { WHOLE_CELLS = 96 };
 
 typedef struct {
     FILE *out; /* the features are written into its list */
-    size_t buildings, bridges;
+    size_t features, buildings, bridges;
     lattice cells;
     OGRCoordinateTransformationH to_lon_lat;
 } tracing;

@@ -8,6 +8,9 @@
 #define LEVEL_WITHIN_M 0.6F
 #define BELOW_BANKS_M 0.2F
 #define UNDER_CROWNS_M 12
+#define WIDEST_SHOAL_M 12
+#define SHORTEST_CROSSING_M 12
+#define SLENDERNESS 5
 #define COARSEST_CELL_M 2
 
 typedef struct {
@@ -133,6 +136,55 @@ static void flood_gaps(water_work *work)
     mask_visit(mask, view->size, judge_expanse, work);
 }
 
+static bool has_water_on_both_sides(const scene *view, size_t cell)
+{
+    neighbours around = scene_neighbours(view);
+    bool is_wet[8] = {0};
+    for (int n = 0; n < 8; n++) {
+        size_t i = cell;
+        for (int step = scene_cells(view, 2 * WIDEST_SHOAL_M); step > 0 && (i += around.at[n]) < view->count; step--)
+            is_wet[n] |= view->wet[i];
+        if (n % 2 && is_wet[n] && is_wet[n - 1])
+            return true;
+    }
+    return false;
+}
+
+/* A guessed roof that is long, narrow and somewhere between waters is a bridge. */
+static void judge_crossing(void *context, const field_patch *patch)
+{
+    scene *view = context;
+    size_t over_water = 0;
+    for (size_t i = 0; i < patch->count; i++)
+        over_water += has_water_on_both_sides(view, patch->cells[i]);
+    bool is_bridge = over_water > 0 && patch->extent >= scene_cells(view, SHORTEST_CROSSING_M) &&
+ SLENDERNESS * patch->count < (size_t)patch->extent * patch->extent;
+    for (const uint32_t *i = patch->cells; is_bridge && i < patch->cells + patch->count; i++) {
+        cell *here = &view->cells[*i];
+        here->deck = here->low;
+        here->decks = here->others;
+        here->others = view->built[*i] = 0;
+        view->spanned[*i] = 1;
+        view->roofs[*i] = NAN;
+    }
+}
+
+/* Without a class of their own, the returns from water pass for ground. */
+static void close_over_shoals(scene *view)
+{
+    g_autofree uint8_t *between = mask_closed(view->wet, view->size, scene_cells(view, WIDEST_SHOAL_M / 2.0F));
+    g_autofree float *levels = g_new(float, view->count);
+    for (size_t i = 0; i < view->count; i++)
+        levels[i] = view->wet[i] ? view->ground[i] : NAN;
+    field_fill(levels, view->size);
+    for (size_t i = 0; i < view->count; i++) {
+        if (between[i] && !view->built[i] && view->ground[i] < levels[i] + LEVEL_WITHIN_M) {
+            view->wet[i] = 1;
+            view->ground[i] = levels[i];
+        }
+    }
+}
+
 void scene_find_water(scene *view)
 {
     const uint64_t *counts = view->tally->by_kind;
@@ -148,6 +200,11 @@ void scene_find_water(scene *view)
     g_autofree uint8_t *wet = g_memdup2(view->wet, view->count);
     work.mask = wet;
     mask_visit(wet, view->size, settle_level, &work);
+    if (counts[POINT_WATER] == 0 && memchr(view->wet, 1, view->count)) {
+        close_over_shoals(view);
+        if (scene_guesses_roofs(view))
+            mask_visit(view->built, view->size, judge_crossing, view);
+    }
     for (size_t i = 0; i < view->count; i++)
         view->covered[i] |= view->wet[i];
 }

@@ -409,6 +409,7 @@ static void delft_stands_from_its_points_alone(void **state G_GNUC_UNUSED)
         {{52.011313, 4.367930}, KIND_BUILDING, 13.76}, {{52.011913, 4.366649}, KIND_BUILDING, 8.65},
         {{52.011369, 4.366596}, KIND_BUILDING, 8.83},  {{52.011891, 4.365157}, KIND_BUILDING, 11.51},
         {{52.012586, 4.366983}, KIND_WATER, -0.2},     {{52.011065, 4.366843}, KIND_BRIDGE, 1.39},
+{{52.011999, 4.365642}, KIND_TREE, 13.48},
     };
     need_laszip();
     g_auto(landscape) land = landscape_new();
@@ -416,7 +417,9 @@ static void delft_stands_from_its_points_alone(void **state G_GNUC_UNUSED)
         g_strdup("EPSG:28992");
     error err;
     assert_ok(landscape_try(&land, NULL, &err), err);
-    assert_string_equal(landscape_at_place(&land, probes[4].place).landcover, "water");
+    land.config->world.height = 832; /* as `init` chooses, which makes the atlas coarser */
+    landscape_reopen(&land);
+    assert_string_equal(landscape_at_place(&land, (lat_lon){52.0121, 4.3678}).landcover, "water");
     for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
         column_pos at;
         assert_true(geo_to_column(generator_geo(land.gen), probes[i].place, &at));

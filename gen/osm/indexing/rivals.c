@@ -311,7 +311,7 @@ static bool is_traced(claimant thing)
 /* What a traced bridge carries, and just where, is a guess: any mapped one on its deck is that bridge. */
 static bool is_mapped_bridge(rivals *all, claimant thing, polyline line)
 {
-    double reach = geo_blocks(all->frame, tag_metres(thing.tags, "width", 0, 100, 0) / 2 + STEP_M);
+    double reach = geo_blocks(all->frame, tag_metres(thing.tags, "width", 0, 100, 0) / 2 + 2 * STEP_M);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     for (int kind = SORT_ROAD; kind <= SORT_RAIL; kind++)
         find(all, box_grown(box_of_parts(&line, 1), (int)reach + 1), kind, thing.standing, found);

@@ -110,7 +110,8 @@ static void report_layer(GString *report, const osm_file *file, const osm_file_s
                     file->path, summary->south_west.lat, summary->south_west.lon);
 }
 
-static void report_osm(GString *report, const GArray *files, const osm_summary *summary, bool has_traced, column_box border)
+static void report_osm(GString *report, const GArray *files, const osm_summary *summary, bool has_traced,
+                       column_box border)
 {
     for (guint i = 0; i < files->len; i++) {
         const osm_file_summary *file = &summary->files[i];

@@ -21,7 +21,9 @@ static bool is_surveyed_canal(survey *work, const water_survey *water)
     for (const uint32_t *cell = work->patch.cells; cell < work->patch.cells + work->patch.count; cell++)
         surveyed += work->cover.labels[*cell] == COVER_WATER &&
                     source_is_derived(all, all->by_role[ROLE_LANDCOVER]->pdata[work->cover.winners[*cell]]);
-    return 2 * surveyed > work->patch.count && 2 * (float)work->patch.count * work->cell_m < WIDEST_CANAL_M * (float)lakes_rim(water, &work->patch, work->values);
+    return 2 * surveyed > work->patch.count &&
+           2 * (float)work->patch.count * work->cell_m <
+               WIDEST_CANAL_M * (float)lakes_rim(water, &work->patch, work->values);
 }
 
 /* Low water of land cover is the sea unless it is a small lake or lies behind a dike. */

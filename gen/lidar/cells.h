@@ -5,8 +5,8 @@
 
 /* A height counts only where its count is above 0. Counts stop at 255. */
 typedef struct {
-    float ground;                   /* the sum over `grounds` */
-    float roof, deck;               /* the highest */
+    float ground;     /* the sum over `grounds` */
+    float roof, deck; /* the highest */
     float roof_low;
     float high, low;                /* of plants and others */
     uint8_t grounds, waters, roads; /* the first includes the other two */

@@ -36,6 +36,23 @@ static void keep_crs_record(las_file *file, VSILFILE *in, const uint8_t *header,
     }
 }
 
+/* LASzip trusts its list of the fields in a point, and crashes on a wrong one. */
+static bool is_sound_packing(const las_file *file, VSILFILE *in, uint64_t at, uint64_t size)
+{
+    enum { LIST_AT = 34, FIELD_SIZE = 6, MOST_FIELDS = 8, LAST_TYPE = 14, LAST_VERSION = 4 };
+    uint8_t record[LIST_AT + MOST_FIELDS * FIELD_SIZE];
+    if (size <= LIST_AT || size > sizeof record || !read_at(in, at, record, size) ||
+        size != LIST_AT + (uint64_t)las_u16(record + LIST_AT - 2) * FIELD_SIZE)
+        return false;
+    int total = 0;
+    for (const uint8_t *field = record + LIST_AT; field < record + size; field += FIELD_SIZE) {
+        if (las_u16(field) > LAST_TYPE || las_u16(field + 4) > LAST_VERSION)
+            return false;
+        total += las_u16(field + 2);
+    }
+    return total == file->record_size;
+}
+
 /* Those before the points have a length of 16 bits, and those after them one of 64. */
 static bool read_records(las_file *file, VSILFILE *in, uint64_t at, uint32_t count, size_t header_size,
                          uint64_t end)
@@ -48,6 +65,9 @@ static bool read_records(las_file *file, VSILFILE *in, uint64_t at, uint32_t cou
         uint64_t size = header_size == RECORD_HEADER ? las_u16(header + 20) : las_u64(header + 20);
         at += header_size;
         if (size > end - at)
+            return false;
+        if (file->is_compressed && strncmp((const char *)header + 2, "laszip encoded", 16) == 0 &&
+            !is_sound_packing(file, in, at, size))
             return false;
         keep_crs_record(file, in, header, at, size);
         at += size;

@@ -62,7 +62,8 @@ static bool lies_among_planes(const scene *view, const uint8_t *solid, const uin
 {
     int solids = 0, flats = 0;
     for (ptrdiff_t row = -PLANE_REACH; row <= PLANE_REACH; row++) {
-        for (size_t n = i + row * view->size.width - PLANE_REACH; n <= i + row * view->size.width + PLANE_REACH; n++) {
+        for (size_t n = i + row * view->size.width - PLANE_REACH;
+             n <= i + row * view->size.width + PLANE_REACH; n++) {
             solids += solid[n];
             flats += planes[n];
         }
@@ -130,7 +131,8 @@ static float mended_height(const scene *view, const float *measured, size_t i)
 static bool is_tangled(const scene *view, size_t i)
 {
     const cell *here = &view->cells[i];
-    if (!here->roofs || (here->roof - here->roof_low < THICKEST_ROOF_M && !(here->plants && here->low < here->roof)))
+    if (!here->roofs ||
+        (here->roof - here->roof_low < THICKEST_ROOF_M && !(here->plants && here->low < here->roof)))
         return false;
     neighbours around = scene_neighbours(view);
     for (int n = 0; n < 8; n++) {

@@ -140,8 +140,9 @@ static void take_bridge(void *context, const field_patch *patch)
     double angle = direction_of(view, patch, middle);
     OGRGeometryH line = centre_line(view, patch, middle, (vector){cos(angle), sin(angle)});
     double width_m = (double)patch->count / (OGR_G_Length(line) - 1) * view->cell_m;
-    g_autofree char *street = g_strdup_printf("\"highway\":\"%s\",\"width\":\"%.0f\"",
-                                              width_m < NARROWEST_ROAD_M ? "footway" : "service", fmax(width_m, 1));
+    g_autofree char *street =
+        g_strdup_printf("\"highway\":\"%s\",\"width\":\"%.0f\"",
+                        width_m < NARROWEST_ROAD_M ? "footway" : "service", fmax(width_m, 1));
     g_autofree char *deck = g_strconcat(street, ",\"bridge\":\"yes\",\"layer\":\"1\"", NULL);
     int last = OGR_G_GetPointCount(line) - 1;
     write_approach(work, line, 0, 1, street);

@@ -24,8 +24,7 @@ bool tracing_write(tracing *into, OGRGeometryH shape, const char *tags)
     char *text = OGR_G_ExportToJsonEx(shape, (char *[]){"COORDINATE_PRECISION=7", NULL});
     bool ok = text != NULL;
     if (ok)
-        (void)fprintf(into->out,
-                      "%s{\"type\":\"Feature\",\"properties\":{%s},\"geometry\":%s}\n",
+        (void)fprintf(into->out, "%s{\"type\":\"Feature\",\"properties\":{%s},\"geometry\":%s}\n",
                       into->features++ > 0 ? "," : "", tags, text);
     CPLFree(text);
     OGR_G_DestroyGeometry(shape);

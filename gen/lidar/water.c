@@ -142,7 +142,8 @@ static bool has_water_on_both_sides(const scene *view, size_t cell)
     bool is_wet[8] = {0};
     for (int n = 0; n < 8; n++) {
         size_t i = cell;
-        for (int step = scene_cells(view, 2 * WIDEST_SHOAL_M); step > 0 && (i += around.at[n]) < view->count; step--)
+        for (int step = scene_cells(view, 2 * WIDEST_SHOAL_M); step > 0 && (i += around.at[n]) < view->count;
+             step--)
             is_wet[n] |= view->wet[i];
         if (n % 2 && is_wet[n] && is_wet[n - 1])
             return true;
@@ -158,7 +159,7 @@ static void judge_crossing(void *context, const field_patch *patch)
     for (size_t i = 0; i < patch->count; i++)
         over_water += has_water_on_both_sides(view, patch->cells[i]);
     bool is_bridge = over_water > 0 && patch->extent >= scene_cells(view, SHORTEST_CROSSING_M) &&
- SLENDERNESS * patch->count < (size_t)patch->extent * patch->extent;
+                     SLENDERNESS * patch->count < (size_t)patch->extent * patch->extent;
     for (const uint32_t *i = patch->cells; is_bridge && i < patch->cells + patch->count; i++) {
         cell *here = &view->cells[*i];
         here->deck = here->low;
@@ -172,7 +173,8 @@ static void judge_crossing(void *context, const field_patch *patch)
 /* Without a class of their own, the returns from water pass for ground. */
 static void close_over_shoals(scene *view)
 {
-    g_autofree uint8_t *between = mask_closed(view->wet, view->size, scene_cells(view, WIDEST_SHOAL_M / 2.0F));
+    g_autofree uint8_t *between =
+        mask_closed(view->wet, view->size, scene_cells(view, WIDEST_SHOAL_M / 2.0F));
     g_autofree float *levels = g_new(float, view->count);
     for (size_t i = 0; i < view->count; i++)
         levels[i] = view->wet[i] ? view->ground[i] : NAN;

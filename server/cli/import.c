@@ -62,7 +62,8 @@ int cli_import(int argc, char **argv)
         "DIR FILE... [OPTION]...",
         "Turns 3D models (CityGML, CityJSON, KMZ, KML, Collada, OBJ, glTF; loose, zipped or in folders)\n"
         "into blocks and puts them into the world. An import that was stopped goes on when it is repeated.\n"
-        "Importing a file again replaces it. This also works while the server runs.",
+        "Importing a file again replaces it. This also works while the server runs.\n"
+        "LAS and LAZ point clouds are added to the world's sources instead.",
         2,
         INT_MAX,
         options};
@@ -70,8 +71,10 @@ int cli_import(int argc, char **argv)
     if (!cli_parse(&syntax, argc, argv, &args))
         return args.status;
     if (import_has_lidar(args.operands + 1, args.count - 1))
-        return import_lidar(args.operands[0], args.operands + 1, args.count - 1,
-                            (lidar_options){crs, wanted.unit_m, wanted.has_position || wanted.heading != 0 || up >= 0, json});
+        return import_lidar(
+            args.operands[0], args.operands + 1, args.count - 1,
+            (lidar_options){crs, wanted.unit_m,
+                            wanted.has_position || wanted.heading != 0 || up >= 0 || axes >= 0, json});
     wanted.up = (up_axis)(UP_X + up);
     wanted.axes = (axis_order)(AXES_EAST_FIRST + axes);
     wanted.crs = crs;

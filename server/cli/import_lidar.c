@@ -22,19 +22,24 @@ bool import_has_lidar(char *const *paths, int count)
 }
 
 /* A file that is listed already, by itself or by its folder, is only read again if it has changed. */
-static bool add_cloud(settings *config, const char *folder, const char *typed, lidar_options options, error *err)
+static bool add_cloud(settings *config, const char *folder, const char *typed, lidar_options options,
+                      error *err)
 {
     g_autofree char *path = g_canonicalize_filename(typed, NULL);
     g_autofree char *unit = options.unit_m > 0 ? g_strdup_printf("%.12g", options.unit_m) : NULL;
     if (!lidar_is_at(path))
-        return error_set(err, "%s is no point cloud: import models and point clouds one after the other", typed);
-    for (const source_setting *next = config->sources; next < config->sources + config->source_count; next++) {
+        return error_set(err, "%s is no point cloud: import models and point clouds one after the other",
+                         typed);
+    for (const source_setting *next = config->sources; next < config->sources + config->source_count;
+         next++) {
         g_autofree char *listed = path_from(folder, next->path);
         g_autofree char *inside = g_strconcat(listed, "/", NULL);
         if (next->role != ROLE_LIDAR || !(g_str_equal(listed, path) || g_str_has_prefix(path, inside)))
             continue;
-        return ((!options.crs || g_strcmp0(options.crs, next->crs) == 0) && (!unit || g_strcmp0(unit, next->z_unit) == 0)) ||
-               error_set(err, "%s is a source already: change its crs or z_unit at terrablock.conf:%d", typed, next->line);
+        return ((!options.crs || g_strcmp0(options.crs, next->crs) == 0) &&
+                (!unit || g_strcmp0(unit, next->z_unit) == 0)) ||
+               error_set(err, "%s is a source already: change its crs or z_unit at terrablock.conf:%d", typed,
+                         next->line);
     }
     source_setting *added = settings_add_source(config, ROLE_LIDAR, path);
     added->crs = g_strdup(options.crs);
@@ -49,8 +54,9 @@ static void warn_if_far(const sources *all, const world_settings *world, const g
         const source *from = all->by_role[ROLE_ELEVATION]->pdata[i];
         if (source_is_derived(all, from) && !source_touches(from, near))
             log_warning("a survey lies around %.5f,%.5f, %s this world at %.5f,%.5f: check its --crs",
-                        from->first->centre.lat, from->first->centre.lon, world->border > 0 ? "wholly outside" : "far from",
-                        world->origin_lat, world->origin_lon);
+                        from->first->centre.lat, from->first->centre.lon,
+                        world->border > 0 ? "wholly outside" : "far from", world->origin_lat,
+                        world->origin_lon);
     }
 }
 
@@ -59,8 +65,10 @@ int import_lidar(const char *folder, char *const *paths, int count, lidar_option
     error err;
     g_autofree char *settings_path = g_build_filename(folder, "terrablock.conf", NULL);
     g_autoptr(settings) config = settings_load(settings_path, &err);
-    bool ok = config && (!options.is_placed ||
-                         error_set(&err, "--at, --heading and --up are for models; --crs places a point cloud"));
+    bool ok =
+        config &&
+        (!options.is_placed ||
+         error_set(&err, "--at, --heading, --axes and --up are for models; --crs places a point cloud"));
     size_t listed = config ? config->source_count : 0;
     for (int i = 0; ok && i < count; i++)
         ok = add_cloud(config, folder, paths[i], options, &err);

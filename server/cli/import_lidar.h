@@ -5,7 +5,7 @@
 typedef struct {
     const char *crs; /* may be NULL */
     double unit_m;   /* of heights; 0 for the file's */
-    bool is_placed;  /* by --at, --heading or --up, which only models take */
+    bool is_placed;  /* by options that only models take */
     bool as_json;
 } lidar_options;
 

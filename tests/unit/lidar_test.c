@@ -399,6 +399,26 @@ static void real_laz_files_land_at_their_true_points(void **state G_GNUC_UNUSED)
                                 {{52.0107791, 4.3686145}, 26.33}});
 }
 
+static void damaged_laz_files_are_refused(void **state G_GNUC_UNUSED)
+{
+    need_laszip();
+    for (int is_cut = 0; is_cut < 2; is_cut++) {
+        g_auto(landscape) land = landscape_new();
+        char *content;
+        gsize size;
+        uint32_t first_point;
+        assert_true(g_file_get_contents(shared_data("lidar/france-rgbnir-1.4.laz"), &content, &size, NULL));
+        memcpy(&first_point, content + 96, sizeof first_point);
+        if (!is_cut)
+            memset(content + first_point - 40, 200, 30); /* in the list of its fields */
+        g_autoptr(GByteArray) bytes = g_byte_array_new_take((uint8_t *)content, size >> is_cut);
+        g_clear_pointer(&add_bytes(&land, bytes)->crs, g_free);
+        error err;
+        assert_null(lidar_open(land.config, land.folder, &err));
+        assert_contains(err.message, "cut short or damaged");
+    }
+}
+
 static void delft_stands_from_its_points_alone(void **state G_GNUC_UNUSED)
 {
     static const struct {
@@ -409,7 +429,7 @@ static void delft_stands_from_its_points_alone(void **state G_GNUC_UNUSED)
         {{52.011313, 4.367930}, KIND_BUILDING, 13.76}, {{52.011913, 4.366649}, KIND_BUILDING, 8.65},
         {{52.011369, 4.366596}, KIND_BUILDING, 8.83},  {{52.011891, 4.365157}, KIND_BUILDING, 11.51},
         {{52.012586, 4.366983}, KIND_WATER, -0.2},     {{52.011065, 4.366843}, KIND_BRIDGE, 1.39},
-{{52.011999, 4.365642}, KIND_TREE, 13.48},
+        {{52.011999, 4.365642}, KIND_TREE, 13.48},
     };
     need_laszip();
     g_auto(landscape) land = landscape_new();
@@ -441,6 +461,7 @@ int main(void)
         cmocka_unit_test(damaged_files_are_refused),
         cmocka_unit_test(real_las_files_land_at_their_true_points),
         cmocka_unit_test(real_laz_files_land_at_their_true_points),
+        cmocka_unit_test(damaged_laz_files_are_refused),
         cmocka_unit_test(delft_stands_from_its_points_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,7 +25,7 @@ static bool read_at(VSILFILE *in, uint64_t at, void *out, size_t size)
 static void keep_crs_record(las_file *file, VSILFILE *in, const uint8_t *header, uint64_t at, uint64_t size)
 {
     static const uint16_t numbers[CRS_RECORDS] = {2112, 34735, 34736, 34737};
-    if (strncmp((const char *)header + 2, "LASF_Projection", 16) != 0 || size > LARGEST_CRS_RECORD)
+    if (memcmp(header + 2, "LASF_Projection", sizeof "LASF_Projection") != 0 || size > LARGEST_CRS_RECORD)
         return;
     for (int i = 0; i < CRS_RECORDS; i++) {
         if (numbers[i] != las_u16(header + 18) || file->crs_records[i])
@@ -66,7 +66,7 @@ static bool read_records(las_file *file, VSILFILE *in, uint64_t at, uint32_t cou
         at += header_size;
         if (size > end - at)
             return false;
-        if (file->is_compressed && strncmp((const char *)header + 2, "laszip encoded", 16) == 0 &&
+        if (file->is_compressed && memcmp(header + 2, "laszip encoded", sizeof "laszip encoded") == 0 &&
             !is_sound_packing(file, in, at, size))
             return false;
         keep_crs_record(file, in, header, at, size);

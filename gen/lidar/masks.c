@@ -7,7 +7,7 @@
 static void spread(uint8_t *mask, field_size size, int radius)
 {
     size_t width = (size_t)size.width, count = field_count(size);
-    g_autofree uint8_t *before = g_malloc(count);
+    g_autofree uint8_t *before = g_malloc0(count);
     for (int done = 0, step; done < radius; done += step) {
         step = MIN(done + 1, radius - done);
         memcpy(before, mask, count);

@@ -74,7 +74,7 @@ static bool lies_among_planes(const scene *view, const uint8_t *solid, const uin
 /* Without a class for buildings: high things with planes in them, which crowns have only by chance. */
 static uint8_t *guess_roofs(scene *view)
 {
-    g_autofree uint8_t *solid = g_malloc(view->count);
+    g_autofree uint8_t *solid = g_malloc0(view->count);
     g_autofree uint8_t *planes = g_malloc0(view->count);
     g_autofree uint8_t *cores = g_malloc0(view->count);
     for (size_t i = 0; i < view->count; i++)

@@ -18,7 +18,7 @@ bool clouds_find(const char *path, GPtrArray *paths, error *err);
 /* A cloud with no points gives a scan with no `place`. */
 scan *scan_of_cloud(const char *path, const source_setting *setting, const char *scratch, error *err);
 /* Takes over the raster, also when it fails. */
-scan *scan_of_raster(raster *file, error *err);
+scan *scan_of_raster(raster *place, error *err);
 void scan_free(scan *file);
 
 /* Sets the metres per unit of a scan that has its place and bounds. */

@@ -87,11 +87,9 @@ static face wall_face(wall_place place)
     return best;
 }
 
-/* A large clock lies flat before the steps of a slanting wall. */
-static clock_site site_on_wall(wall_place place, int y, float size)
+/* It lies flat before the steps of a slanting wall. */
+static clock_site large_site(wall_place place, int y, float size)
 {
-    if (size <= 1)
-        return site_on(place.wall->at, y, heading_of_face(wall_face(place)), 0.5, size);
     heading normal = wall_normal(place);
     map_point middle = column_centre(place.wall->at);
     double out = 0;
@@ -104,10 +102,27 @@ static clock_site site_on_wall(wall_place place, int y, float size)
     return site_on(place.wall->at, y, normal, out + (fabs(normal.x) + fabs(normal.z)) / 2, size);
 }
 
-static bool wall_stands(const life_finder *finder, wall_place place, int y)
+static bool collides(const life_finder *finder, column_pos at, int y)
 {
-    return place.wall && box_contains(finder->area, place.wall->at) &&
-           block_is(finder_block(finder, place.wall->at, y), BLOCK_COLLIDES);
+    return block_is(finder_block(finder, at, y), BLOCK_COLLIDES);
+}
+
+/* A clock belongs to the chunk of the block before the wall, which may be a ledge that it has to clear. */
+static void hang(const life_finder *finder, wall_place place, int y, clock_site kind, GArray *out)
+{
+    if (!place.wall)
+        return;
+    column_pos at = place.wall->at;
+    face side = kind.is_indoors ? face_opposite(wall_face(place)) : wall_face(place);
+    column_pos before = column_towards(at, side, 1);
+    if (!box_contains(finder->area, before) || (box_contains(finder->area, at) && !collides(finder, at, y)))
+        return;
+    clock_site site = kind.size > 1
+                          ? large_site(place, y, kind.size)
+                          : site_on(at, y, heading_of_face(side), 0.5 + collides(finder, before, y), 1);
+    site.is_digital = kind.is_digital;
+    site.is_indoors = kind.is_indoors;
+    g_array_append_val(out, site);
 }
 
 static void note_nearer_wall(const building *house, map_point at, int y, wall_place *best, double *least)
@@ -152,11 +167,7 @@ static void find_on_tower(const life_finder *finder, const building *house, tag_
         wall_place place = {0};
         if (front)
             note_nearer_wall(house, point_between(front->from, front->to, 0.5), y, &place, &(double){2});
-        if (!wall_stands(finder, place, y))
-            continue;
-        clock_site site = site_on_wall(place, y, size);
-        site.is_digital = is_digital(tags);
-        g_array_append_val(out, site);
+        hang(finder, place, y, (clock_site){.size = size, .is_digital = is_digital(tags)}, out);
     }
 }
 
@@ -185,14 +196,8 @@ static void find_on_building(const life_finder *finder, const feature *node, GAr
         note_nearer_wall(house, at, wanted_y, &place, &least);
         y = place.wall != before ? wanted_y : y;
     }
-    if (!wall_stands(finder, place, y))
-        return;
-    clock_site site =
-        is_indoors ? site_on(place.wall->at, y, heading_of_face(face_opposite(wall_face(place))), 0.5, 1)
-                   : site_on_wall(place, y, 1);
-    site.is_digital = is_digital(node->tags);
-    site.is_indoors = is_indoors;
-    g_array_append_val(out, site);
+    hang(finder, place, y,
+         (clock_site){.size = 1, .is_digital = is_digital(node->tags), .is_indoors = is_indoors}, out);
 }
 
 /* A home has its bedrooms upstairs, if it has an upstairs. */
@@ -252,7 +257,7 @@ void find_clocks(const life_finder *finder, GArray *out)
     }
     for (size_t i = 0; i < building_plan_count(standing); i++) {
         const building *house = building_plan_at(standing, i);
-        if (!boxes_overlap(house->box, finder->area))
+        if (!boxes_overlap(box_grown(house->box, 1), finder->area))
             continue;
         if (is_tower(house->tags))
             find_on_tower(finder, house, house->tags, out);

@@ -32,10 +32,10 @@ static bool plug_in(server *srv, live_map *map, map_extras shown, error *err)
     commands *all = commands_start(srv, err);
     if (!all)
         return false;
-    studio_start(srv, all, building_start(srv, all));
+    studio *designs = studio_start(srv, all, building_start(srv, all));
     map_add_commands(map, all);
     tours_start(srv, all, shown.tours);
-    return gps_start(srv, all, shown.gps, err) && life_start(srv, err);
+    return gps_start(srv, all, shown.gps, designs, err) && life_start(srv, err);
 }
 
 static void print_addresses(const server *srv, const live_map *map)

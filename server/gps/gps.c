@@ -12,9 +12,11 @@
 
 #define SLOWEST_REPLAY 0.1
 #define FASTEST_REPLAY 1000.0
+#define FARTHEST_DROP_M 1000.0
 
 typedef struct {
     trackers *known;
+    studio *designs;
     replay *player;
     const gpsd_link *daemon;        /* NULL when the settings name none */
     tracker offered[MOST_TRACKERS]; /* whose names are lent to a completion */
@@ -64,6 +66,28 @@ static bool go_to_marker(const command_call *call, error *err)
         return false;
     travel(call->from, call->who, pose_in_block((block_pos){at.x, 0, at.z}, call->who->at), LAND_ON_TOP,
            marker.name);
+    return true;
+}
+
+static bool drop_point(const command_call *call, error *err)
+{
+    const generator *gen = world_generator(server_world(call->from.srv));
+    const char *height = call->arguments[1].text;
+    tracker marker = {0};
+    column_pos at;
+    double above_m = 0;
+    if (!find_marker(call, &marker, err) || !place_column(gen, marker.fix.place, &at, err) ||
+        (height && !value_metres(height, -FARTHEST_DROP_M, FARTHEST_DROP_M, &above_m, err)))
+        return false;
+    if (isnan(marker.ground_y))
+        return error_set(err, "the ground under %s is still being made; try again in a moment", marker.name);
+    double ground_m = geo_elevation(generator_geo(gen), (int)marker.ground_y - 1);
+    if (!studio_drop_point(((gps_desk *)call->context)->designs, call->from, marker.at, ground_m + above_m,
+                           err))
+        return false;
+    g_autofree char *age = age_in_words(marker.age_s);
+    if (marker.is_stale)
+        reply(call->from, "The position of %s is stale: %s old", marker.name, age);
     return true;
 }
 
@@ -121,6 +145,8 @@ static void suggest_markers(const command_call *call, GPtrArray *words)
 static const command rows[] = {
     {"gps", RANK_PLAYER, "list the GPS markers", .run = list_markers},
     {"gps goto", RANK_PLAYER, "go to a GPS marker", go_to_marker, {MARKER}, .needs_player = true},
+    {"gps drop", RANK_PLAYER, "put a design's control point where a GPS marker stands", drop_point,
+     .arguments = {MARKER, {"height", ARGUMENT_WORD, .optional = true}}},
     {"gps remove", RANK_GAMEMASTER, "take a GPS marker away", remove_marker, .arguments = {MARKER}},
     {"gps replay", RANK_OWNER, "play a GPX or NMEA file; a number after it is the speed", start_replay,
      .arguments = {{"file", .type = ARGUMENT_TEXT}}},
@@ -129,11 +155,11 @@ static const command rows[] = {
 };
 /* clang-format on */
 
-bool gps_start(server *srv, commands *all, trackers *known, error *err)
+bool gps_start(server *srv, commands *all, trackers *known, studio *designs, error *err)
 {
     static const server_hooks hooks = {.free = g_free};
     gps_desk *desk = g_new(gps_desk, 1);
-    *desk = (gps_desk){.known = known, .player = replay_new(srv, known)};
+    *desk = (gps_desk){.known = known, .designs = designs, .player = replay_new(srv, known)};
     server_add_hooks(srv, &hooks, desk);
     poles_start(srv, known);
     commands_add(all, rows, desk);

@@ -23,7 +23,7 @@ const EYE = 1.62;
 const apart = (a, b) => Math.hypot(a.x - b.x, (a.y ?? b.y) - (b.y ?? a.y), a.z - b.z);
 const labelOf = (player, name) => [...player.entities.values()].find(({ text }) => text?.startsWith(`${name}\n`));
 const bandsUnder = (player, label) =>
-  [...player.entities.values()].filter(({ block, x, z }) => block && x === label.x && z === label.z);
+  [...player.entities.values()].filter(({ block, range, x, z }) => block && range === label.range && x === label.x && z === label.z);
 const poleAt = (player, name, at) =>
   player.until(() => labelOf(player, name) && apart(labelOf(player, name), at) < 0.05, `${name} at ${at.x} ${at.z}`);
 const markers = async (server) => (await get(server, 'api/gps')).json.markers;
@@ -82,6 +82,12 @@ test('phones and logs move poles', async (t) => {
     await player.command('gps replay terrablock.conf', /terrablock.conf: it holds no position/i);
     await player.travel('gps goto my_walk');
     assert.deepEqual(player.feet, { x: 11, y: FEET_Y, z: 0 });
+  });
+
+  await t.test('a control point is dropped at a pole, which then stands on the new ground', async () => {
+    await player.command('gps drop ann 4');
+    await player.until(() => bandsUnder(player, labelOf(player, 'Ann'))[0].y === FEET_Y + 4, 'the pole to rise');
+    await player.until(() => player.blockAt({ x: -9, y: FEET_Y + 3, z: 9 })?.air === false, 'the mound');
   });
 });
 

@@ -132,59 +132,133 @@ static double turn_of(const flat_point *a, const flat_point *b, const flat_point
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static bool edges_cross(const flat_point *points, size_t count)
+enum { MOST_CLIPPED = 512 };
+
+/* One anticlockwise round of the outline, with a detour along a slit to each hole. */
+typedef struct {
+    const flat_point *at[MOST_CLIPPED];
+    size_t count;
+} tour;
+
+static bool crosses_tour(const tour *path, const flat_point *a, const flat_point *b)
 {
-    for (size_t i = 0; i + 2 < count; i++) {
-        const flat_point *a = points + i, *b = a + 1;
-        for (size_t j = i + 2; j < count; j++) {
-            const flat_point *c = points + j, *d = points + (j + 1) % count;
-            if (turn_of(a, b, c) * turn_of(a, b, d) < 0 && turn_of(c, d, a) * turn_of(c, d, b) < 0)
-                return true;
-        }
+    for (size_t i = 0, j = path->count - 1; i < path->count; j = i++) {
+        const flat_point *c = path->at[j], *d = path->at[i];
+        if (turn_of(a, b, c) * turn_of(a, b, d) < 0 && turn_of(c, d, a) * turn_of(c, d, b) < 0)
+            return true;
     }
     return false;
 }
 
-static bool is_ear(const flat_point *const *ring, size_t count, const flat_point *a, const flat_point *b,
-                   const flat_point *c)
+static bool looks_inward(const tour *path, size_t i, const flat_point *target)
 {
-    if (turn_of(a, b, c) < 0)
+    const flat_point *a = path->at[(i + path->count - 1) % path->count], *b = path->at[i],
+                     *c = path->at[(i + 1) % path->count];
+    bool first = turn_of(a, b, target) > 0, second = turn_of(b, c, target) > 0;
+    return turn_of(a, b, c) >= 0 ? first && second : first || second;
+}
+
+typedef struct {
+    const flat_point *points;
+    size_t count, rightmost;
+} hole;
+
+static int compare_holes(const void *a, const void *b)
+{
+    const hole *first = a, *second = b;
+    return compare_points(second->points + second->rightmost, first->points + first->rightmost);
+}
+
+/* The slit runs to the right, where no hole is left that the tour lacks. */
+static bool add_hole(tour *path, hole inner)
+{
+    const flat_point *from = inner.points + inner.rightmost;
+    size_t best = path->count;
+    double least = INFINITY, area = 0;
+    for (size_t i = 0; i < path->count; i++) {
+        double x = path->at[i]->x - from->x, y = path->at[i]->y - from->y;
+        if (x >= 0 && x * x + y * y < least && looks_inward(path, i, from) &&
+            !crosses_tour(path, from, path->at[i])) {
+            least = x * x + y * y;
+            best = i;
+        }
+    }
+    if (best == path->count)
         return false;
+    for (size_t i = 2; i < inner.count; i++)
+        area += turn_of(inner.points, inner.points + i - 1, inner.points + i);
+    memmove((void *)(path->at + best + inner.count + 2), (const void *)(path->at + best),
+            (path->count - best) * sizeof(void *));
+    for (size_t i = 0; i <= inner.count; i++)
+        path->at[best + 1 + i] =
+            inner.points + (inner.rightmost + (area < 0 ? i : inner.count - i)) % inner.count;
+    path->count += inner.count + 2;
+    return true;
+}
+
+static bool plan_tour(const flat_polygon *flat, const size_t *ring_sizes, size_t ring_count, tour *path)
+{
+    if (flat->count + 2 * ring_count > MOST_CLIPPED)
+        return false;
+    for (path->count = 0; path->count < ring_sizes[0]; path->count++)
+        path->at[path->count] = flat->points + path->count;
+    hole holes[MOST_CLIPPED / 2];
+    size_t count = 0;
+    for (size_t i = 1, first = ring_sizes[0]; i < ring_count; first += ring_sizes[i++]) {
+        hole inner = {flat->points + first, ring_sizes[i], 0};
+        for (size_t c = 1; c < inner.count; c++)
+            inner.rightmost = inner.points[c].x > inner.points[inner.rightmost].x ? c : inner.rightmost;
+        if (inner.count >= 3)
+            holes[count++] = inner;
+    }
+    qsort(holes, count, sizeof *holes, compare_holes);
     for (size_t i = 0; i < count; i++) {
-        const flat_point *other = ring[i];
-        if (other != a && other != b && other != c && turn_of(a, b, other) >= 0 &&
-            turn_of(b, c, other) >= 0 && turn_of(c, a, other) >= 0)
+        if (!add_hole(path, holes[i]))
             return false;
     }
     return true;
 }
 
-/* Many times quicker than GEOS. Adds nothing where it gets stuck. */
-static bool clip_ears(const flat_polygon *flat)
+static bool is_ear(const tour *path, const flat_point *a, const flat_point *b, const flat_point *c)
 {
-    enum { MOST_CORNERS = 128 };
-    const flat_point *ring[MOST_CORNERS];
-    size_t count = flat->count, misses = 0;
-    if (count > MOST_CORNERS || edges_cross(flat->points, count))
+    const double rounding = 1e-12 * ((a->x - c->x) * (a->x - c->x) + (a->y - c->y) * (a->y - c->y));
+    if (turn_of(a, b, c) <= rounding)
+        return turn_of(a, b, c) >= -rounding;
+    for (size_t i = 0; i < path->count; i++) {
+        const flat_point *other = path->at[i];
+        if (turn_of(c, a, other) >= -rounding && turn_of(a, b, other) >= 0 && turn_of(b, c, other) >= 0 &&
+            compare_points(other, a) && compare_points(other, b) && compare_points(other, c))
+            return false;
+    }
+    return true;
+}
+
+/* Many times quicker than GEOS. If every ear is anticlockwise, together they cover just what the tour goes
+ * round; where it gets stuck it adds nothing. */
+static bool clip_ears(const flat_polygon *flat, const size_t *ring_sizes, size_t ring_count)
+{
+    tour path;
+    if (!plan_tour(flat, ring_sizes, ring_count, &path))
         return false;
-    for (size_t i = 0; i < count; i++)
-        ring[i] = &flat->points[i];
+    const double least_area = 1e-13;
     guint before = flat->triangles->len;
-    for (size_t i = 0; count >= 3 && misses < count; i = (i + 1) % count) {
-        const flat_point *a = ring[(i + count - 1) % count], *b = ring[i], *c = ring[(i + 1) % count];
-        const double rounding = 1e-9;
-        if (count == 3 ? turn_of(a, b, c) < -rounding : !is_ear(ring, count, a, b, c)) {
+    for (size_t i = 0, misses = 0; path.count >= 3 && misses < path.count; i = (i + 1) % path.count) {
+        const flat_point *a = path.at[(i + path.count - 1) % path.count], *b = path.at[i],
+                         *c = path.at[(i + 1) % path.count];
+        if (!is_ear(&path, a, b, c)) {
             misses++;
             continue;
         }
-        g_array_append_val(flat->triangles,
-                           ((triangle){{*a->corner, *b->corner, *c->corner}, flat->material_number}));
-        memmove((void *)(ring + i), (const void *)(ring + i + 1), (--count - i) * sizeof(void *));
+        /* One without area would draw a line, which may lie outside the polygon. */
+        if (triangle_area(a->corner->at, b->corner->at, c->corner->at) > least_area)
+            g_array_append_val(flat->triangles,
+                               ((triangle){{*a->corner, *b->corner, *c->corner}, flat->material_number}));
+        memmove((void *)(path.at + i), (const void *)(path.at + i + 1), (--path.count - i) * sizeof(void *));
         misses = 0;
     }
-    if (count >= 3)
+    if (path.count >= 3)
         g_array_set_size(flat->triangles, before);
-    return count < 3;
+    return path.count < 3;
 }
 
 static bool triangulate_flat(flat_polygon flat, const vertex *corners, vec3 normal, const size_t *ring_sizes,
@@ -201,7 +275,7 @@ static bool triangulate_flat(flat_polygon flat, const vertex *corners, vec3 norm
             return false;
     }
     flat.points = points;
-    return (ring_count == 1 && clip_ears(&flat)) || cut_up(&flat, ring_sizes, ring_count);
+    return clip_ears(&flat, ring_sizes, ring_count) || cut_up(&flat, ring_sizes, ring_count);
 }
 
 bool triangulate(const vertex *corners, const size_t *ring_sizes, size_t ring_count, uint32_t material_number,

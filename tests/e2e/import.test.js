@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join as joinPath } from 'node:path';
 import { test } from 'node:test';
@@ -106,4 +107,51 @@ test('a player sees a model come and move while the server runs', needsSharedDat
   assert.equal((await importAt(-20)).replaced, 1);
   await seesRoof(-20);
   await player.seesBlock(roofAt(20), 'air');
+});
+
+// A CityJSONSeq of 6 m towers in longitude and latitude, 11 m apart. A null place makes a broken one.
+function townLines(places) {
+  const corners = [
+    [0, 0],
+    [5, 0],
+    [0, 5],
+  ];
+  const head = {
+    type: 'CityJSON',
+    transform: { scale: [1e-5, 1e-5, 1], translate: [0, 0, 0] },
+    metadata: { referenceSystem: 'https://www.opengis.net/def/crs/EPSG/0/4979' },
+  };
+  const walls = [0, 1, 2].map((i) => [[i, (i + 1) % 3, 3 + ((i + 1) % 3), 3 + i]]);
+  const geometry = [{ type: 'MultiSurface', lod: '2', boundaries: [[[0, 2, 1]], [[3, 4, 5]], ...walls] }];
+  const features = places.map((place) => ({
+    type: 'CityJSONFeature',
+    CityObjects: { [`house-${place}`]: { type: 'Building', geometry } },
+    vertices: place === null ? [] : [0, 6].flatMap((z) => corners.map(([x, y]) => [x + 10 * place, y, z])),
+  }));
+  return [head, ...features].map((line) => `${JSON.stringify(line)}\n`).join('');
+}
+
+test('a folder of tiles is imported whole or not at all, and says what it skipped', async (t) => {
+  const world = await plainWorld(t, 40);
+  const folder = scratchFolder(t);
+  const tile = (name, text) => writeFileSync(joinPath(folder, name), text);
+  tile('a.jsonl', townLines([0, null, 1, 5000]));
+  tile('b.jsonl', townLines([9000]));
+  tile('c.jsonl', townLines([2, 2]).slice(0, -30));
+  const store = () => execFileSync('sqlite3', [joinPath(world, 'store.sqlite'), '.dump model%']).toString();
+  const before = store();
+  assert.match((await terrablock(['import', world, folder])).stderr, /c\.jsonl: it is cut short/);
+  assert.equal(store(), before);
+
+  tile('c.jsonl', townLines([2]));
+  const run = await succeed(['import', world, folder, '--threads', 2, '--json']);
+  const result = JSON.parse(run.stdout);
+  assert.deepEqual([result.buildings, result.skipped, result.files.map(({ count }) => count)], [3, 3, [2, 1]]);
+  assert.match(run.stderr, /skipped house-null: there is no vertex/);
+  assert.match(run.stderr, /b\.jsonl: house-9000: it stands at 0\.0\d+,0\.900\d+, outside the world.* 100\.\d km away/);
+
+  tile('ground.asc', 'ncols 2\nnrows 2\nxllcorner -0.001\nyllcorner -0.001\ncellsize 0.001\n1 1\n1 1\n');
+  const ground = ['--elevation', joinPath(folder, 'ground.asc'), '--crs', 'EPSG:4326'];
+  const wide = await makeWorld(t, [...ground, '--border', 200000]);
+  assert.match((await succeed(['import', wide, joinPath(folder, 'b.jsonl')])).stderr, /100 km from the world's origin/);
 });

@@ -508,6 +508,43 @@ static void bad_files_are_refused(void **state G_GNUC_UNUSED)
                    "child of itself");
 }
 
+/* Stars with square holes, whose areas follow from their radii and sides. */
+static void polygons_with_holes_are_covered_exactly(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(7);
+    for (int round = 0; round < 300; round++) {
+        g_autoptr(polygon_list) list = polygons_new();
+        g_autoptr(mesh) shape = mesh_new();
+        polygons_start(list, mesh_add_material(shape, plain_material));
+        vertex ring[40];
+        int count = g_rand_int_range(dice, 8, 40);
+        double area = 0, step = 2 * G_PI / count;
+        for (int i = 0; i < count; i++) {
+            double radius = g_rand_double_range(dice, 10, 30);
+            ring[i] = (vertex){.at = {radius * cos(i * step), radius * sin(i * step), 0}};
+        }
+        for (int i = 0; i < count; i++)
+            area += vec3_length(ring[i].at) * vec3_length(ring[(i + 1) % count].at) * sin(step) / 2;
+        polygons_add_ring(list, ring, (size_t)count);
+        for (int cell = 0; cell < 9; cell++) {
+            int row = cell / 3;
+            double x = cell % 3 * 4 - 4, y = row * 4 - 4, half = g_rand_boolean(dice) ? 1 : -1;
+            if (g_rand_boolean(dice))
+                continue;
+            polygons_add_ring(list,
+                              (vertex[]){{.at = {x - half, y - 1, 0}},
+                                         {.at = {x + half, y - 1, 0}},
+                                         {.at = {x + half, y + 1, 0}},
+                                         {.at = {x - half, y + 1, 0}}},
+                              4);
+            area -= 4;
+        }
+        summary seen = {0};
+        note(&seen, &(source_model){.shape = shape, .polygons = list}, &seen.err);
+        assert_near(seen.area, area, 1e-6);
+    }
+}
+
 enum { TOWN_SIZE = 700 };
 
 static bool stop_midway(void *context G_GNUC_UNUSED, size_t done, double share G_GNUC_UNUSED)
@@ -582,6 +619,7 @@ int main(void)
         cmocka_unit_test(gltf_may_be_packed_and_its_textures_moved),
         cmocka_unit_test(downloads_are_read_as_they_come),
         cmocka_unit_test(bad_files_are_refused),
+        cmocka_unit_test(polygons_with_holes_are_covered_exactly),
         cmocka_unit_test(a_stopped_import_shows_nothing_and_resumes_to_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

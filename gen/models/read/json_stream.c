@@ -56,6 +56,15 @@ static int on_boolean(void *context, int value G_GNUC_UNUSED)
 
 static int on_number(void *context, const char *digits, size_t length)
 {
+    enum { SAFE_DIGITS = 9 };
+    int32_t whole = 0;
+    size_t at = *digits == '-';
+    for (; at < MIN(length, SAFE_DIGITS) && digits[at] >= '0' && digits[at] <= '9'; at++)
+        whole = whole * 10 + (digits[at] - '0');
+    if (at == length) {
+        add_cell(context, CELL_INTEGER, *digits == '-' ? -whole : whole, 0);
+        return end_value(context);
+    }
     char text[LONGEST_NUMBER + 1];
     *(char *)mempcpy(text, digits, MIN(length, LONGEST_NUMBER)) = '\0';
     const char *end;

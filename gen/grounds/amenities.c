@@ -45,6 +45,17 @@ static map_point nearest_way(const draft *tile, map_point at)
     return best;
 }
 
+static bool is_indoors(const draft *tile, map_point at)
+{
+    feature_list found =
+        survey_features(tile->around, (column_box){column_of_point(at), column_of_point(at)}, THEME_BUILDING);
+    for (const feature *next = found.items; next < found.items + found.count; next++) {
+        if (outline_contains(next->parts, next->part_count, at))
+            return true;
+    }
+    return false;
+}
+
 /* A bowl on a pillar, in water that is mapped. */
 static void raise_bowl(draft *tile, column_pos at, uint64_t seed)
 {
@@ -63,7 +74,7 @@ static void put_mapped(grounds *work, const feature *mapped, fixture_kind kind)
     draft *tile = work->tile;
     map_point at = middle_of(mapped);
     uint64_t seed = osm_key(mapped->id);
-    if (!box_contains(box_grown(tile->area, MARGIN), column_of_point(at)))
+    if (!box_contains(box_grown(tile->area, MARGIN), column_of_point(at)) || is_indoors(tile, at))
         return;
     if (kind == FIXTURE_FOUNTAIN && ground_is_water(survey_ground(tile->around, column_of_point(at)))) {
         raise_bowl(tile, column_of_point(at), seed);

@@ -11,14 +11,17 @@ bool pools_are_sought(const city_inputs *inputs)
            geo_blocks(inputs->frame, 1) >= LEAST_FURNISHED_SCALE;
 }
 
-/* Water takes up red and infrared. Shadows are darker, and blue roofs are bright in infrared. */
+/* Water takes up red, and infrared still more, which paint and shadow do not. Blue says little, since it is
+ * taken out of hazy pictures. Without infrared only a vivid
+ * colour counts. */
 static bool is_turquoise(const band_set *bands, size_t i)
 {
     float red = band_of(bands, LAYER_RED)[i], green = band_of(bands, LAYER_GREEN)[i],
-          blue = band_of(bands, LAYER_BLUE)[i];
-    return blue > red + 28 && green > red + 22 && blue > 115 && green > 0.75F * blue && blue > 0.9F * green &&
-           !(band_of(bands, LAYER_INFRARED)[i] > 0.9F * green) &&
-           !tile_is_coarser(bands, i, COARSEST_PIXEL_M);
+          blue = band_of(bands, LAYER_BLUE)[i], infrared = band_of(bands, LAYER_INFRARED)[i];
+    if (!(green > red + 28 && green > 88) || tile_is_coarser(bands, i, COARSEST_PIXEL_M))
+        return false;
+    return isnan(infrared) ? green > red + 45 && blue > red + 50 && blue > 125 && green > 0.8F * blue
+                           : infrared < 0.56F * green;
 }
 
 static bool shows_pool(const draft *tile, column_pos at)

@@ -110,6 +110,8 @@ static void hang_wire(draft *tile, const support ends[2], double aside, block_st
     int steps = (int)ceil(fmax(fmax(across, down), 1));
     double sag = fmin(SAG * point_distance(from, to), (ends[0].wire_y - ends[0].ground_y) / 3.0);
     wire = block_with(wire, "axis", across > down ? "x" : "z");
+    block_state link = block_with(wire, "axis", "y");
+    block_pos before = {0};
     for (int n = 0; n <= steps; n++) {
         double share = (double)n / steps;
         column_pos at = column_of_point(point_between(from, to, share));
@@ -118,6 +120,11 @@ static void hang_wire(draft *tile, const support ends[2], double aside, block_st
                             4 * sag * share * (1 - share));
         y = column ? MAX(y, column->water_y + WIRE_CLEARANCE) : y;
         sketch_column(tile->before_buildings, at, y, y, wire, OVER_AIR);
+        /* Where it steps, a link hangs over the lower piece. */
+        if (n > 0 && y != before.y)
+            sketch_column(tile->before_buildings, y < before.y ? at : column_of_block(before),
+                          MIN(y, before.y) + 1, MAX(y, before.y), link, OVER_AIR);
+        before = (block_pos){at.x, y, at.z};
     }
 }
 

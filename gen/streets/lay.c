@@ -88,6 +88,25 @@ static void ease_steps(canvas *sheet)
     }
 }
 
+/* Noisy heights leave a square with lone slabs and potholes, which take the level of those around them. */
+static void remove_specks(canvas *sheet)
+{
+    g_autofree int16_t *old = g_memdup2(sheet->halves, sizeof sheet->halves);
+    for (size_t i = CANVAS_SIDE; i < CANVAS_CELLS - CANVAS_SIDE; i++) {
+        if (sheet->cells[i].coat != COAT_SQUARE || sheet->cells[i].is_steep || old[i] == UNPAVED)
+            continue;
+        int sum = 0, least = 0, most = 0;
+        for (int side = 0; side < SIDES; side++) {
+            int above = old[i + (size_t)canvas_steps[side]] - old[i];
+            sum += above;
+            least = MIN(least, above);
+            most = MAX(most, above);
+        }
+        if (most - least == 1 && abs(sum) >= SIDES - 1)
+            sheet->halves[i] = (int16_t)(old[i] + least + most);
+    }
+}
+
 static block_state surface_of(const canvas *sheet, const street_cell *cell)
 {
     const street_section *section = &canvas_way(sheet, cell->way)->section;
@@ -176,6 +195,7 @@ static bool is_indoors(const canvas *sheet, const street_cell *cell, const plan_
 void canvas_lay(canvas *sheet)
 {
     ease_steps(sheet);
+    remove_specks(sheet);
     column_box inner = box_grown(sheet->tile->area, -1);
     for (column_pos at = inner.min; at.z <= inner.max.z; at.z++) {
         at.x = inner.min.x;

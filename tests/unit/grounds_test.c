@@ -151,7 +151,7 @@ static void a_house_has_a_drive_a_mailbox_and_a_hedge(void **unused G_GNUC_UNUSE
 
     assert_true(count(&view, BOX(-31, -21, -29, -19), "_log") >= 8);
     for (int east = -29; east < 29; east++)
-        assert_int_equal(count(&view, BOX(east, -23, east, -17), "chain"), 2);
+        assert_in_range(count(&view, BOX(east, -23, east, -17), "chain"), 2, 4);
     assert_all_stays(&view, BOX(-45, -10, 45, 30));
 
     view.land.config->city.yards = view.land.config->city.ivy = false;
@@ -292,11 +292,11 @@ static void mapped_amenities_stand_whole(void **unused G_GNUC_UNUSED)
     assert_all_stays(&view, BOX(-42, -10, 42, 28));
 }
 
-/* A pool of 10 by 6 m, and a roof of the same blue that is bright in infrared. */
+/* A pool of 10 by 6 m, and a turquoise roof, which is brighter in infrared. */
 static double back_gardens(double east, double north, int band)
 {
     static const double lawn[] = {90, 120, 80, 180}, pool[] = {100, 175, 195, 50},
-                        roof[] = {100, 175, 195, 200};
+                        roof[] = {130, 190, 190, 145};
     return (fabs(north) > 3 ? lawn : fabs(east) < 5 ? pool : fabs(east - 30) < 5 ? roof : lawn)[band];
 }
 

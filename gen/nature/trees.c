@@ -9,6 +9,7 @@
 #define RAGGEDNESS 0.3F /* of a lobe's squared radius */
 #define LEAST_LOBED_RADIUS 2.6F
 #define BROAD_TOP_RADIUS 5.5F /* a measured crown this wide has no sharp tip */
+#define CAP_DEPTH 3.5F
 #define LEAST_LIMBED_RADIUS 3.4F
 
 enum { DIRECTIONS = 16, LOWEST_WITH_TRUNK = 3, LOWEST_FORK_OVER_A_ROAD = 5 };
@@ -178,6 +179,10 @@ static void paint_lobed(brush *work, tree_form form)
     spot core = {0, work->top - half, 0};
     paint_lobe(work, core, has_lobes ? radius * shape->core_width : radius, half,
                form == FORM_WEEPING ? 1 : INFINITY);
+    /* A broad cap, which the measured heights cut to the real one's shape. */
+    if (one->is_measured)
+        paint_lobe(work, (spot){0, work->top - MIN(half, CAP_DEPTH), 0}, 0.9F * radius, MIN(half, CAP_DEPTH),
+                   INFINITY);
 
     spot fork = {(float)(one->foot.x - one->middle.x), MAX(work->base - 1, 2),
                  (float)(one->foot.z - one->middle.z)};

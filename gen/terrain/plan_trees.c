@@ -128,6 +128,8 @@ static tree_kind species_at(const planting *work, const tree_wish *wish, uint64_
     const plan_column *column = &work->made->columns[i];
     site here = site_at(work->land, i);
     bool is_in_town = column->cover >= COVER_PARK && column->cover <= COVER_BUILDING;
+    /* What is tall and slender in a town is a forest tree. */
+    is_in_town &= wish->height_m < 22 || wish->crown_m > 0.55F * wish->height_m;
     habitat place = {&work->land->region, here.elevation_m, here.patches,
                      is_in_town || wish->source == FROM_MAP || wish->source == FROM_PLANTING,
                      column->biome == BIOME_SAVANNA};
@@ -230,14 +232,30 @@ static tree_kind kind_of_cover(const planting *work, column_pos at)
     return kind == TREE_SHRUB ? TREE_MIXED : kind;
 }
 
+/* Where the canopy stays level far from a top, there must be another tree. */
+static void mark_under_crown(planting *work, const crown *found)
+{
+    int radius = (int)MIN(found->radius_m / work->land->block_m, WIDEST_CROWN - 1);
+    column_box box = box_intersection(work->area, box_grown((column_box){found->at, found->at}, radius));
+    for (column_pos at = box.min; at.z <= box.max.z; at.z++) {
+        for (at.x = box.min.x; at.x <= box.max.x; at.x++) {
+            int distance = squared_distance(at, found->at);
+            bool is_level =
+                distance > MAX(radius * radius / 4, 8) && canopy_at(work, at) > 0.92F * found->height_m;
+            work->near[cell_of(work, at)] |= distance <= radius * radius && !is_level ? BY_TREE : 0;
+        }
+    }
+}
+
 static void place_found(planting *work, const crown *found)
 {
-    float per_metre = 1 / work->land->block_m;
     bool is_pictured = found->source == FROM_IMAGERY;
-    mark_near(work, found->at, is_pictured ? GAP_IN_A_WOOD : (int)(MIN(found->radius_m * per_metre, 9)),
-              BY_TREE);
-    if (is_pictured)
+    if (is_pictured) {
+        mark_near(work, found->at, GAP_IN_A_WOOD, BY_TREE);
         mark_near(work, found->at, GAP_IN_THE_OPEN, IN_SIGHT_OF_TREE);
+    } else {
+        mark_under_crown(work, found);
+    }
     if (!box_contains(box_grown(work->own, SHARED), found->at) ||
         work->near[cell_of(work, found->at)] & BY_MAPPED)
         return;

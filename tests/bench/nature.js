@@ -14,8 +14,8 @@ const MASK_LIMIT_MS = 10;
 const LEAST_SCORE = 0.7;
 const HEIGHT_LIMIT_M = 3;
 const PORTLAND = '45.5190,-122.7050,45.5242,-122.6910';
-// With the Battery, south of the box that speeds are measured in.
-const ALL_DOWNTOWN = '40.700,-74.020,40.729,-73.972';
+// All of Manhattan that the extract holds.
+const ALL_DOWNTOWN = '40.699,-74.020,40.730,-73.971';
 const PARTS = ['trees', 'crowns', 'grass', 'undergrowth', 'alpine', 'desert_plants', 'crops', 'parks', 'yards', 'ivy'];
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;

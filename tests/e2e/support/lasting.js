@@ -15,7 +15,7 @@ const NOT_A_WALL = /glass|door$|^air$|^water$|^vine$|_(wall|fence|bars|slab|sign
 const SIDES = { north: [0, -1], south: [0, 1], west: [-1, 0], east: [1, 0] };
 const TALLEST_ROOM = 40;
 
-const isOpen = (block) => block?.name === 'air' || HERB.test(block?.name) || CROP.test(block?.name);
+const isOpen = (block) => block && (block.isOpen ??= block.name === 'air' || HERB.test(block.name) || CROP.test(block.name));
 
 // Those columns of the map's polygons that lie more than a block inside them, where rounding has no say.
 function columnsOf(t, folder, extract, where) {
@@ -31,7 +31,8 @@ function columnsOf(t, folder, extract, where) {
       ring.slice(1).forEach(([x1, north1], i) => {
         const [x0, z0, z1] = [ring[i][0], -ring[i][1], -north1];
         for (let z = Math.ceil(Math.min(z0, z1) - 0.5); z + 0.5 < Math.max(z0, z1); z++) {
-          crossings.set(z, [...(crossings.get(z) ?? []), x0 + ((x1 - x0) * (z + 0.5 - z0)) / (z1 - z0)]);
+          if (!crossings.has(z)) crossings.set(z, []);
+          crossings.get(z).push(x0 + ((x1 - x0) * (z + 0.5 - z0)) / (z1 - z0));
         }
       });
     }
@@ -72,7 +73,9 @@ function rulesFor(save, isBuilding, isPitch) {
 
   // Flowing water is where the game would have it already.
   function water(x, y, z, { properties: { level } }) {
-    return level === '0' && [save.at(x, y - 1, z), ...beside(x, y, z)].some(isOpen) && 'water that flows';
+    const leaks = (dx, dy, dz) => isOpen(save.at(x + dx, y + dy, z + dz));
+    const flows = leaks(0, -1, 0) || leaks(-1, 0, 0) || leaks(1, 0, 0) || leaks(0, 0, -1) || leaks(0, 0, 1);
+    return level === '0' && flows && 'water that flows';
   }
 
   return {
@@ -116,16 +119,16 @@ export function checkLasting(t, folder, extract) {
   );
   const counts = Object.fromEntries(rules.map(([kind]) => [kind, 0]));
   const faults = {};
-  const chunks = save.visit(({ name }) => {
+  const visitorOf = (name) => {
     const [kind, [, faultAt] = []] = rules.find(([, [names]]) => names.test(name)) ?? [];
-    return (
-      kind &&
-      ((x, y, z, block) => {
-        counts[kind]++;
-        const fault = faultAt(x, y, z, block);
-        if (fault) (faults[fault] ??= []).push([x, y, z]);
-      })
-    );
-  });
+    const visitor = (x, y, z, block) => {
+      counts[kind]++;
+      const fault = faultAt(x, y, z, block);
+      if (fault) (faults[fault] ??= []).push([x, y, z]);
+    };
+    return kind ? visitor : false;
+  };
+  const visitors = {};
+  const chunks = save.visit(({ name }) => (visitors[name] ??= visitorOf(name)));
   return { chunks, counts, faults };
 }

@@ -2,19 +2,41 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import nbt from 'prismarine-nbt';
 
 const SECTOR = 4096;
 const SECTION_BLOCKS = 4096;
 const KEPT_CHUNKS = 128;
+const NUMBER_BYTES = { 2: 2, 3: 4, 4: 8, 5: 4, 6: 8 };
+const ELEMENT_BYTES = { 7: 1, 11: 4, 12: 8 };
 const AIR = { name: 'air', properties: {} };
 
-// Each long is its high and its low half.
+// NBT whose arrays stay bytes: libraries make an object of every long, which is slow.
+function readNbt(bytes) {
+  let at = 3;
+  const take = (size) => bytes.subarray(at, (at += size));
+  const count = () => bytes.readInt32BE((at += 4) - 4);
+  const text = () => bytes.toString('latin1', at + 2, (at += 2 + bytes.readUInt16BE(at)));
+  function read(type) {
+    if (type === 1) return bytes.readInt8(at++);
+    if (type === 8) return text();
+    if (type === 9) {
+      const inner = bytes[at++];
+      return Array.from({ length: count() }, () => read(inner));
+    }
+    if (type !== 10) return take(NUMBER_BYTES[type] ?? count() * ELEMENT_BYTES[type]);
+    const compound = {};
+    for (let inner; (inner = bytes[at++]);) compound[text()] = read(inner);
+    return compound;
+  }
+  return read(10);
+}
+
 function unpack(longs, paletteSize) {
   const bits = Math.max(4, Math.ceil(Math.log2(paletteSize)));
   const indices = new Uint16Array(SECTION_BLOCKS);
-  let next = 0;
-  for (let [high, low] of longs) {
+  for (let next = 0, at = 0; next < SECTION_BLOCKS; at += 8) {
+    let high = longs.readInt32BE(at);
+    let low = longs.readInt32BE(at + 4);
     for (let left = 64; left >= bits && next < SECTION_BLOCKS; left -= bits) {
       indices[next++] = low & ((1 << bits) - 1);
       low = (low >>> bits) | (high << (32 - bits));
@@ -25,7 +47,7 @@ function unpack(longs, paletteSize) {
 }
 
 function sectionOf({ Y, block_states: { palette, data } }) {
-  const blocks = palette.map(({ Name, Properties = {} }) => ({ name: Name.split(':')[1], properties: Properties }));
+  const blocks = palette.map(({ Name, Properties = {} }) => ({ name: Name.split(':')[1], properties: Properties, visitor: undefined, isOpen: undefined }));
   let indices;
   return { y: Y, blocks, at: (i) => blocks[data ? (indices ??= unpack(data, blocks.length))[i] : 0] };
 }
@@ -33,6 +55,7 @@ function sectionOf({ Y, block_states: { palette, data } }) {
 export class SavedBlocks {
   #regions = new Map();
   #chunks = new Map();
+  #last = {};
 
   constructor(folder) {
     for (const name of readdirSync(join(folder, 'world/region'))) {
@@ -46,17 +69,19 @@ export class SavedBlocks {
     const start = region && region.readUIntBE(4 * ((z & 31) * 32 + (x & 31)), 3) * SECTOR;
     if (!start) return undefined;
     const bytes = inflateSync(region.subarray(start + 5, start + 4 + region.readUInt32BE(start)));
-    const { sections } = nbt.simplify(nbt.parseUncompressed(bytes));
+    const { sections } = readNbt(bytes);
     return new Map(sections.filter((part) => part.block_states).map((part) => [part.Y, sectionOf(part)]));
   }
 
   #chunk(x, z) {
-    const key = x * 0x100000 + z;
+    const key = x * 0x4000 + z;
+    if (key === this.#last.key) return this.#last.chunk;
     if (!this.#chunks.has(key)) {
       if (this.#chunks.size >= KEPT_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value);
       this.#chunks.set(key, this.#read(x, z));
     }
-    return this.#chunks.get(key);
+    this.#last = { key, chunk: this.#chunks.get(key) };
+    return this.#last.chunk;
   }
 
   // Undefined where no chunk is saved.

@@ -4,7 +4,7 @@
 
 #include "gen/generator_state.h"
 
-enum { MOST_AREAS = 64 };
+enum { MOST_AREAS = 1024 };
 
 design_overlay *generator_overlay(const generator *gen)
 {

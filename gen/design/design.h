@@ -7,8 +7,8 @@ design_overlay *generator_overlay(const generator *gen);
 /* From now on chunks are made with these. Returns `column_box`es that hold every block that may differ. */
 GArray *generator_set_earthworks(generator *gen, earthworks *works);
 
-/* Where blocks can differ once the ground of these columns has moved. */
-bool generator_influence(generator *gen, column_box changed, column_box *out, error *err);
+/* Appends the `earth_patch`es in which blocks can differ once the ground of these columns has moved. */
+bool generator_influence(generator *gen, column_box changed, GArray *patches, error *err);
 
 /* The ground over a grid of step 1, under any water, with the stages of `works` before `stage`. `water_m`,
  * which may be NULL, gets the level of natural water, and NaN on land. */

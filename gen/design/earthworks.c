@@ -64,6 +64,8 @@ void earthworks_add(earthworks *works, const earth_shape *shape, earth_stage sta
 {
     earth_move move = {shape_prepare(shape, works->block_m), stage, patch, flood_m,
                        hash_bytes(shape_hash(shape) + stage, &patch.changed, sizeof patch.changed)};
+    if (box_is_empty(patch.changed))
+        move.hash = hash_bytes(move.hash, &patch.influence, sizeof patch.influence);
     if (!isnan(flood_m))
         move.hash = hash_bytes(move.hash, &flood_m, sizeof flood_m);
     if (shape->relief)
@@ -211,6 +213,8 @@ GArray *earthworks_changed_boxes(const earthworks *a, const earthworks *b)
     GArray *boxes = g_array_new(FALSE, FALSE, sizeof(column_box));
     for (guint i = 0; i < patches->len; i++) {
         column_box box = g_array_index(patches, earth_patch, i).changed;
+        if (box_is_empty(box))
+            continue;
         void *key = cell_key(floor_div(box.min.x, PATCH_SIZE), floor_div(box.min.z, PATCH_SIZE));
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
         if (number > 0) {

@@ -9,7 +9,7 @@ typedef struct earthworks earthworks;
 enum { PATCH_SIZE = 128 };
 
 typedef struct {
-    column_box changed;   /* the columns of one square whose ground moves */
+    column_box changed;   /* the columns of one square whose ground moves; may be empty */
     column_box influence; /* where blocks can differ for that */
 } earth_patch;
 

@@ -10,7 +10,7 @@
 #define USUAL_SIZE_M 2048
 #define USUAL_HILLS_M 80
 
-enum { HILL_PIXEL_M = 4, WIDEST_HILL_BITS = 15 /* of 64ths of a metre */, HILL_OCTAVES = 5 };
+enum { HILL_PIXEL_M = 4, WIDEST_HILL_BITS = 14 /* of 64ths of a metre */, HILL_OCTAVES = 5 };
 
 static float hills_at(int seed, int64_t x, int64_t z)
 {

@@ -18,7 +18,7 @@ typedef struct {
     earth_stage stage;
     GArray *squares; /* of column_box, in the order in which they are examined */
     GHashTable *known;
-    GArray *patches;
+    GArray *changes; /* of column_box; NULL until the squares under the top are in */
     float *ground_m, *water_m;
     float flood_m;
     bool is_too_large;
@@ -33,7 +33,7 @@ static void add_squares(search *work, column_box area)
     for (int32_t z = squares.z; !box_is_empty(area) && z < squares.z + squares.size.height; z++) {
         for (int32_t x = squares.x; x < squares.x + squares.size.width; x++) {
             map_point middle = {(x + 0.5) * PATCH_SIZE, (z + 0.5) * PATCH_SIZE};
-            bool is_first = work->patches == NULL;
+            bool is_first = work->changes == NULL;
             if (is_first && work->stage != STAGE_IMPRINT &&
                 shape_view_from(&work->formula, middle).aside_m > 2 * half_diagonal_m)
                 continue;
@@ -73,7 +73,7 @@ static bool examine(search *work, column_box square, error *err)
     if (!generator_earth(work->gen, work->works, work->stage, grid_over(square, 1), work->ground_m,
                          work->water_m, err))
         return false;
-    earth_patch patch = {.changed = NOWHERE};
+    column_box changed = NOWHERE;
     size_t i = 0;
     for (column_pos at = square.min; at.z <= square.max.z; at.z++) {
         for (at.x = square.min.x; at.x <= square.max.x; at.x++, i++) {
@@ -88,13 +88,13 @@ static bool examine(search *work, column_box square, error *err)
                 shape_view_from(&work->formula, place).aside_m > SHAPE_MOST_SIDE_M)
                 work->is_too_large = true;
             else
-                patch.changed = box_union(patch.changed, (column_box){at, at});
+                changed = box_union(changed, (column_box){at, at});
         }
     }
-    if (box_is_empty(patch.changed))
+    if (box_is_empty(changed))
         return true;
-    g_array_append_val(work->patches, patch);
-    add_squares(work, box_grown(patch.changed, SPREAD_MARGIN));
+    g_array_append_val(work->changes, changed);
+    add_squares(work, box_grown(changed, SPREAD_MARGIN));
     return true;
 }
 
@@ -113,24 +113,26 @@ static bool refuse(const search *work, error *err)
 
 static shape_fit *collect(const search *work, error *err)
 {
-    g_autofree shape_fit *fit = g_malloc(sizeof *fit + work->patches->len * sizeof(earth_patch));
-    *fit = (shape_fit){.examined = NOWHERE, .flood_m = work->flood_m, .patch_count = work->patches->len};
+    g_autoptr(GArray) patches = g_array_new(FALSE, FALSE, sizeof(earth_patch));
+    for (guint i = 0; i < work->changes->len; i++) {
+        if (!generator_influence(work->gen, g_array_index(work->changes, column_box, i), patches, err))
+            return NULL;
+    }
+    shape_fit *fit = g_malloc(sizeof *fit + patches->len * sizeof(earth_patch));
+    *fit = (shape_fit){.examined = NOWHERE, .flood_m = work->flood_m, .patch_count = patches->len};
+    for (guint i = 0; i < patches->len; i++)
+        fit->patches[i] = g_array_index(patches, earth_patch, i);
     for (guint i = 0; i < work->squares->len; i++)
         fit->examined = box_union(fit->examined, g_array_index(work->squares, column_box, i));
     fit->context = earthworks_stamp_before(work->works, work->stage, fit->examined);
-    for (guint i = 0; i < fit->patch_count; i++) {
-        fit->patches[i] = g_array_index(work->patches, earth_patch, i);
-        if (!generator_influence(work->gen, fit->patches[i].changed, &fit->patches[i].influence, err))
-            return NULL;
-    }
-    return g_steal_pointer(&fit);
+    return fit;
 }
 
 shape_fit *shape_fit_find(generator *gen, const earthworks *works, const earth_shape *shape,
                           earth_stage stage, bool is_strict, error *err)
 {
     g_autoptr(GArray) squares = g_array_new(FALSE, FALSE, sizeof(column_box));
-    g_autoptr(GArray) patches = g_array_new(FALSE, FALSE, sizeof(earth_patch));
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(column_box));
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     g_autofree float *ground_m = g_new(float, PATCH_COLUMNS), *water_m = g_new(float, PATCH_COLUMNS);
     search work = {gen,   works,    shape_prepare(shape, geo_metres(generator_geo(gen), 1)),
@@ -138,7 +140,7 @@ shape_fit *shape_fit_find(generator *gen, const earthworks *works, const earth_s
                    NULL,  ground_m, water_m,
                    NAN,   false};
     add_squares(&work, box_grown(shape_core(&work.formula), 1));
-    work.patches = patches;
+    work.changes = changes;
 
     earth_mode mode = stage == STAGE_IMPRINT ? EARTH_BOTH : shape->mode;
     if (mode == EARTH_AUTO && !(is_strict && work.is_too_large) && !find_mode(&work, &mode, err))

@@ -71,7 +71,7 @@ static bool read_ground(const design_book *book, design_part *point, error *err)
     if (!generator_earth(world_generator(book->place), book->state->works, STAGE_FILL,
                          grid_over((column_box){at, at}, 1), &ground_m, &water_m, err))
         return false;
-    point->ground_m = fmaxf(ground_m, water_m);
+    point->ground_m = to_thousandths(fmaxf(ground_m, water_m));
     return true;
 }
 

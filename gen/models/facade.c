@@ -195,7 +195,7 @@ static void shorten_list(facade *work)
     size_t total = work->member_count;
     size_t most = work->group == GROUP_PAINTED
                       ? MAX_BLOCKS
-                      : (work->group == GROUP_WINDOW ? 1 : FEW_BLOCKS) + total / VOXELS_FOR_ANOTHER_BLOCK;
+                      : work->group == GROUP_WINDOW ? 1 : FEW_BLOCKS + total / VOXELS_FOR_ANOTHER_BLOCK;
     for (size_t k = 0; k < total; k++) {
         size_t i = work->members[k];
         bin *into = &bins[work->choices[i]];

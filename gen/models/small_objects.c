@@ -49,6 +49,21 @@ static size_t find_trunk(const voxels *shape, int bottom)
     return nearest;
 }
 
+bool resembles_a_tree(const voxels *shape)
+{
+    voxel_extent extent = voxels_extent(shape, (column_pos){0, 0});
+    size_t green = 0, columns = 0, feet = 0;
+    for (size_t i = 0; i < shape->run_count; i++) {
+        const voxel_run *run = &shape->runs[i];
+        rgb colour = block_side_colour(run->block);
+        green += colour.g > colour.r && colour.g > colour.b + 25 ? run->length : 0;
+        columns += voxels_starts_column(shape, i);
+        feet += run->y == extent.min_y;
+    }
+    return 5 * green > 3 * extent.count && 3 * feet < columns &&
+           3 * (extent.max_y - extent.min_y) > 2 * MAX(box_width(extent.box), box_depth(extent.box));
+}
+
 voxels *as_tree(voxels *shape)
 {
     voxel_extent extent = voxels_extent(shape, (column_pos){0, 0});

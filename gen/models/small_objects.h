@@ -2,6 +2,9 @@
 #pragma once
 #include "gen/models/voxels.h"
 
+/* Mostly leaf green, about as tall as it is wide or taller, and on a narrow foot. */
+bool resembles_a_tree(const voxels *shape);
+
 /* Both free `shape` and return what takes its place. */
 
 /* Leaves that fill its crown, on a trunk. */

@@ -42,7 +42,7 @@ static voxels *voxelize_surface(const mesh *shape, object_kind kind, const trans
         tile_pitched_roofs(found, shape, &placed);
     voxels *blocks = facade_blocks(found);
     if (kind != OBJECT_FURNITURE)
-        return kind == OBJECT_TREE ? as_tree(blocks) : blocks;
+        return kind == OBJECT_TREE || (kind == OBJECT_UNKNOWN && resembles_a_tree(blocks)) ? as_tree(blocks) : blocks;
     bounds box = mesh_bounds(shape, &placed);
     return as_furniture(blocks, box.max.y - box.min.y);
 }

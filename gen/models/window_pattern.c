@@ -380,8 +380,8 @@ static void find_curtain_wall(const search *work, GArray *windows)
         glazed += (size_t)width_of(g_array_index(windows, window_box, i)) *
                   (size_t)height_of(g_array_index(windows, window_box, i));
     /* Either nothing stands out from the glass, or every pane does. */
-    bool has_no_pattern = 8 * glazed < known || (size_t)windows->len * 9 * METRE * METRE > known;
-    int storey = 2 * cool > known && has_no_pattern ? storey_of(profile, wall->height) : 0;
+    bool has_no_pattern = 8 * glazed < known || (size_t)windows->len * 7 * METRE * METRE > known;
+    int storey = 5 * cool > 2 * known && has_no_pattern ? storey_of(profile, wall->height) : 0;
     if (storey == 0)
         return;
     g_array_set_size(windows, 0);

@@ -15,6 +15,7 @@ typedef enum { GROUP_PAINTED, GROUP_WALL, GROUP_WINDOW, GROUP_ROOF, GROUP_COUNT,
 static const float hue_weight = 2;
 static const float tolerance = 0.04F;      /* a listed block that is only this much worse will do */
 static const float rare_tolerance = 0.08F; /* the same for a colour that little of the model has */
+static const float boards_handicap = 0.06F; /* boards on a wall tell of wood, whatever their colour */
 static const float rare_share = 0.03F;
 static const float neighbour_pull = 0.012F;
 static const float grain = 0.07F; /* a smaller step between neighbours is noise, a larger one an edge */
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     const surface *found;
     oklab block_colours[MAX_BLOCKS];
+    bool is_boarded[MAX_BLOCKS];
     oklab *colours; /* of each voxel */
     neighbourhood *around;
     uint8_t *choices;
@@ -62,7 +64,10 @@ static float colour_gap(oklab colour, oklab other)
 
 static float distance(const facade *work, oklab colour, size_t block)
 {
-    return colour_gap(colour, work->block_colours[block]) + building_blocks[block].handicap;
+    oklab own = work->block_colours[block];
+    /* A wall may come out paler or stronger than its photograph, but sandstone must not turn pink. */
+    float off_hue = work->group != GROUP_WALL ? 0 : fabsf(colour.a * own.b - colour.b * own.a) / (sqrtf(colour.a * colour.a + colour.b * colour.b) + 0.01F);
+    return colour_gap(colour, own) + hue_weight * off_hue + (work->group == GROUP_WALL && work->is_boarded[block] ? boards_handicap : 0) + building_blocks[block].handicap;
 }
 
 /* Moves a mean of `count - 1` colours to that of `count`. */
@@ -131,7 +136,7 @@ static void smooth(facade *work, void (*step)(facade *work, size_t index))
  * differences shrink, and the blocks come out related. */
 static void draw_together(facade *work)
 {
-    const float least_kept = 0.35F, other_lightness = 0.45F, other_hue = 0.1F;
+    const float least_kept = 0.35F, other_lightness = 0.45F, other_hue = 0.13F;
     size_t count = work->member_count;
     g_autofree float *values = g_new(float, 3 * count);
     for (size_t i = 0; i < count; i++) {
@@ -301,8 +306,10 @@ voxels *facade_blocks(const surface *found)
     facade work = {
         .found = found, .colours = colours, .around = around, .choices = choices, .members = members};
     g_assert(building_block_count <= MAX_BLOCKS);
-    for (size_t i = 0; i < building_block_count; i++)
+    for (size_t i = 0; i < building_block_count; i++) {
         work.block_colours[i] = oklab_from_rgb(block_side_colour(building_blocks[i].block));
+ work.is_boarded[i] = g_str_has_suffix(block_name(building_blocks[i].block), "_planks");
+}
 
     for (size_t i = 0; i < count; i++)
         colours[i] = seen_colour(surface_at(found, i));

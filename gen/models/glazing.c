@@ -1,5 +1,6 @@
 #include "gen/models/glazing.h"
 
+#include "gen/field/field.h"
 #include "gen/models/window_pattern.h"
 
 enum { MOST_PIXELS = 4 << 20, TURNS = 60 /* directions of walls that are told apart, in half a circle */ };
@@ -311,11 +312,67 @@ static void glaze_pane(const glazier *work, const triangle *facet)
     }
 }
 
+/* Smooth panes, green as thick glass is, between dark bars that cross the whole picture. */
+static bool shows_only_glazing(const texture *image)
+{
+    enum { SIDE = 48, ALL = SIDE * SIDE };
+    const float bar_darker = 0.12F, green = -0.003F, smooth = 0.02F;
+    oklab colours[ALL];
+    float lights[ALL], greenness = 0, roughness = 0, panes = 0;
+    for (int i = 0; i < ALL; i++) {
+        int row = i / SIDE;
+        texel seen = texture_sample(image, (i % SIDE + 0.5) / SIDE, (row + 0.5) / SIDE, 0.25 / ALL);
+        colours[i] = oklab_from_rgb((rgb){(uint8_t)seen.r, (uint8_t)seen.g, (uint8_t)seen.b});
+        lights[i] = colours[i].l;
+    }
+    float dark = quantile(lights, ALL, 0.6) - bar_darker;
+    int bars = 0;
+    bool was_bar = false;
+    for (const oklab *row = colours; row < colours + ALL; row += SIDE) {
+        int dark_count = 0;
+        for (int x = 1; x < SIDE; x++) {
+            dark_count += row[x].l < dark;
+            if (row[x].l < dark || row[x - 1].l < dark)
+                continue;
+            panes++;
+            greenness += row[x].a;
+            roughness += fabsf(row[x].l - row[x - 1].l);
+        }
+        bool is_bar = dark_count > SIDE * 4 / 5;
+        bars += is_bar && !was_bar;
+        was_bar = is_bar;
+    }
+    return bars >= 2 && greenness < green * panes && roughness < smooth * panes;
+}
+
+/* Glass roofs and domes have no wall for their panes to stand out from. */
+static void glaze_roofs(const glazier *work)
+{
+    enum { UNSEEN, GLAZING, OTHER };
+    g_autofree uint8_t *verdicts = g_malloc0(work->shape->materials->len);
+    /* Twice, for the upright parts that came before the verdict on their picture. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < surface_count(work->found); i++) {
+            surface_voxel *voxel = surface_edit(work->found, i);
+            const triangle *facet = &g_array_index(work->shape->triangles, triangle, voxel->facet);
+            const material *look = material_of(work, facet);
+            uint8_t *verdict = &verdicts[facet->material];
+            if (*verdict == UNSEEN && (!voxel->is_upright || look->role == MESH_ROOF)) {
+                const texture *image = texture_store_get(work->textures, look);
+                *verdict = image && shows_only_glazing(image) ? GLAZING : OTHER;
+            }
+            if (*verdict == GLAZING)
+                surface_voxel_glaze(voxel, look);
+        }
+    }
+}
+
 void glaze(surface *found, const mesh *shape, const transform *to_grid, double block_m,
            texture_store *textures)
 {
     glazier work = {found, shape, to_grid, block_m, textures};
     glaze_pictures(&work);
+    glaze_roofs(&work);
     for (guint i = 0; i < shape->triangles->len; i++)
         glaze_pane(&work, &g_array_index(shape->triangles, triangle, i));
 }

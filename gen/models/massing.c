@@ -196,13 +196,20 @@ static double unshared(range a, range b)
     return a.to - a.from + b.to - b.from - 2 * MAX(both, 0);
 }
 
-static double exposed_sides(const massing *body)
+/* With `inner_only`, walls that rise from the ground at its rim do not count. */
+static double side_between(const massing *body, range a, range b, bool inner_only)
+{
+    bool is_rim = (a.from == a.to && b.from == body->base) || (b.from == b.to && a.from == body->base);
+    return inner_only && is_rim ? 0 : unshared(a, b);
+}
+
+static double exposed_sides(const massing *body, bool inner_only)
 {
     double sides = 0;
     for (int z = body->box.min.z - 1; z <= body->box.max.z; z++) {
         for (int x = body->box.min.x - 1; x <= body->box.max.x; x++) {
             range own = range_at(body, x, z);
-            sides += unshared(own, range_at(body, x + 1, z)) + unshared(own, range_at(body, x, z + 1));
+            sides += side_between(body, own, range_at(body, x + 1, z), inner_only) + side_between(body, own, range_at(body, x, z + 1), inner_only);
         }
     }
     return sides;
@@ -242,9 +249,10 @@ massing *massing_of(const mesh *shape, const object_facts *facts, const transfor
         return NULL;
     if (facts->kind == OBJECT_UNKNOWN && !looks_like_a_building(body, &sums, count, standing, block_m))
         return NULL;
-    /* Heights fill the air between decks and under a canopy, and so show walls that the model lacks. */
+    /* Heights fill the air between decks and under a canopy, and so show walls that the model lacks. But
+ * cities leave out the walls that neighbours share. */
     double margin = 4 * (reach.max.y - reach.min.y);
-    if (exposed_sides(body) > 1.3 * sums.sides + margin)
+    if (exposed_sides(body, facts->kind == OBJECT_BUILDING) > 1.3 * sums.sides + margin)
         return NULL;
     keep_peak(body, sums.peak);
     body->walls = mean_colour(sums.walls);

@@ -81,7 +81,8 @@ static cell *cell_at(const surface *found, size_t index)
 
 static uint32_t *find_slot(const surface *found, int x, int y, int z)
 {
-    for (size_t i = hash_xz((uint64_t)y, x, z);; i++) {
+    /* Voxels above each other get slots beside each other, so that a large model stays in the cache. */
+    for (size_t i = hash_xz((uint64_t)(y >> 3), x, z) + (size_t)(y & 7);; i++) {
         uint32_t *slot = &found->slots[i & (found->slot_count - 1)];
         if (*slot == 0)
             return slot;

@@ -24,6 +24,34 @@ static transform centred(const mesh *shape, const transform *to_grid)
         transform_move((vec3){floor(foot.x) + 0.5 - foot.x, 0, floor(foot.z) + 0.5 - foot.z}), *to_grid);
 }
 
+/* What its file gives no colour goes with the walls or roofs that have one, or else is the grey of stone. */
+static void colour_the_unstated(surface *found, const mesh *shape)
+{
+    struct {
+        double r, g, b, count;
+    } sums[2] = {{128, 128, 128, 1}, {150, 150, 148, 1}};
+    g_autoptr(GPtrArray) unstated = g_ptr_array_new();
+    for (size_t i = 0; i < surface_count(found); i++) {
+        surface_voxel *voxel = surface_edit(found, i);
+        uint32_t number = g_array_index(shape->triangles, triangle, voxel->facet).material;
+        if (voxel->glass)
+            continue;
+        if (!voxel->photographic && g_array_index(shape->materials, material, number).unstated) {
+            g_ptr_array_add(unstated, voxel);
+            continue;
+        }
+        sums[voxel->is_upright].r += voxel->colour.r;
+        sums[voxel->is_upright].g += voxel->colour.g;
+        sums[voxel->is_upright].b += voxel->colour.b;
+        sums[voxel->is_upright].count++;
+    }
+    for (guint i = 0; i < unstated->len; i++) {
+        surface_voxel *voxel = unstated->pdata[i];
+        double count = sums[voxel->is_upright].count;
+        voxel->colour = (rgb){(uint8_t)(sums[voxel->is_upright].r / count), (uint8_t)(sums[voxel->is_upright].g / count), (uint8_t)(sums[voxel->is_upright].b / count)};
+    }
+}
+
 static voxels *voxelize_surface(const mesh *shape, object_kind kind, const transform *to_grid, double block_m,
                                 texture_store *textures, error *err)
 {
@@ -38,6 +66,8 @@ static voxels *voxelize_surface(const mesh *shape, object_kind kind, const trans
     }
     if (kind == OBJECT_BUILDING || kind == OBJECT_UNKNOWN)
         glaze(found, shape, &placed, block_m, textures);
+    if (kind != OBJECT_UNKNOWN)
+        colour_the_unstated(found, shape);
     if (!is_small)
         tile_pitched_roofs(found, shape, &placed);
     voxels *blocks = facade_blocks(found);

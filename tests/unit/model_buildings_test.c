@@ -173,6 +173,17 @@ static void a_gentle_roof_is_slabs(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_terraced_house_needs_no_party_walls(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(scene) world = scene_new(NULL);
+    g_autoptr(mesh) shape = mesh_new();
+    add_face(shape, MESH_ROOF, (vec3[]){{0, 0, 12}, {6, 0, 12}, {6, 14, 12}, {0, 14, 12}}, 4);
+    for (int north = 0; north <= 14; north += 14)
+        add_face(shape, MESH_WALL, (vec3[]){{0, north, 0}, {6, north, 0}, {6, north, 12}, {0, north, 12}}, 4);
+    scene_open(world, shape, OBJECT_BUILDING, 0);
+    assert_int_equal(count_blocks(world, (column_box){{0, 0}, {5, 13}}, 3, "_door"), 2);
+}
+
 static double blue_roofs(double east G_GNUC_UNUSED, double north G_GNUC_UNUSED, int band)
 {
     return (double[]){45, 50, 140}[band];
@@ -252,6 +263,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_model_is_a_building_in_the_place_of_the_mapped_one),
         cmocka_unit_test(a_gentle_roof_is_slabs),
+        cmocka_unit_test(a_terraced_house_needs_no_party_walls),
         cmocka_unit_test(steps_and_overhangs_stay_and_imagery_colours_the_roof),
         cmocka_unit_test(decks_above_each_other_keep_their_shape_and_the_mapped_name),
         cmocka_unit_test(a_tree_has_a_trunk_and_leaves_and_replaces_no_house),

@@ -10,6 +10,7 @@ import { mapping } from './map.js';
 import { crowd, watching } from './pedestrians.js';
 import { lasting, livingGround, realTrees } from './nature.js';
 import { memory, prewarming } from './prewarm.js';
+import { voxelizing } from './voxelizing.js';
 
 const PARTS = {
   prewarm: prewarming,
@@ -25,6 +26,7 @@ const PARTS = {
   map: mapping,
   anywhere: arriving,
   lidar: pointClouds,
+  voxelize: voxelizing,
   nature: livingGround,
   trees: realTrees,
   lasting,

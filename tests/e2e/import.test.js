@@ -138,10 +138,10 @@ test('a folder of tiles is imported whole or not at all, and says what it skippe
   tile('a.jsonl', townLines([0, null, 1, 5000]));
   tile('b.jsonl', townLines([9000]));
   tile('c.jsonl', townLines([2, 2]).slice(0, -30));
-  const store = () => execFileSync('sqlite3', [joinPath(world, 'store.sqlite'), '.dump model%']).toString();
-  const before = store();
   assert.match((await terrablock(['import', world, folder])).stderr, /c\.jsonl: it is cut short/);
-  assert.equal(store(), before);
+  const tables = ['models', 'model_files', 'model_boxes', 'model_objects', 'model_summaries', 'model_imports'];
+  const counts = tables.map((table) => `SELECT count(*) FROM ${table};`).join('');
+  assert.equal(execFileSync('sqlite3', [joinPath(world, 'store.sqlite'), counts]).toString(), '0\n'.repeat(6));
 
   tile('c.jsonl', townLines([2]));
   const run = await succeed(['import', world, folder, '--threads', 2, '--json']);

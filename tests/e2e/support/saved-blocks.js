@@ -109,7 +109,7 @@ export class SavedBlocks {
         if (!section.blocks.some((block) => block.visitor)) continue;
         for (let i = 0; i < SECTION_BLOCKS; i++) {
           const block = section.at(i);
-          block.visitor?.(x * 16 + (i & 15), section.y * 16 + (i >> 8), z * 16 + ((i >> 4) & 15), block);
+          if (block.visitor) block.visitor(x * 16 + (i & 15), section.y * 16 + (i >> 8), z * 16 + ((i >> 4) & 15), block);
         }
       }
     }

@@ -20,4 +20,6 @@ typedef struct model_archive {
     /* Gives the name, for the caller to free, and what `voxels_encode` wrote. The name stays NULL when the
      * model has been replaced since it was found. */
     bool (*load)(void *context, int64_t id, char **name, buffer *voxels, error *err);
+    /* Of all that `find` could give, without loading their entries. */
+    bool (*sum_stamps)(void *context, uint64_t *out, error *err);
 } model_archive;

@@ -391,15 +391,10 @@ bool models_kind_at(models *placed, column_pos at, object_kind *out, error *err)
     return walk_models(placed, (walk){{at, at}, false, copy_kind, .context = out}, err);
 }
 
-bool models_catalogue_stamp(models *placed, column_box area, uint64_t *out, error *err)
+bool models_catalogue_stamp(models *placed, uint64_t *out, error *err)
 {
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(model_entry));
-    if (placed->archive && !placed->archive->find(placed->archive->context, area, entries, err))
-        return false;
     *out = 0;
-    for (guint i = 0; i < entries->len; i++)
-        *out += g_array_index(entries, model_entry, i).stamp;
-    return true;
+    return !placed->archive || placed->archive->sum_stamps(placed->archive->context, out, err);
 }
 
 typedef struct {

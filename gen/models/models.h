@@ -66,7 +66,7 @@ typedef struct {
     block_state block;
 } model_top;
 
-/* Covers the entries of the models that touch the area. */
-bool models_catalogue_stamp(models *placed, column_box area, uint64_t *out, error *err);
+/* Covers the entries of all models. */
+bool models_catalogue_stamp(models *placed, uint64_t *out, error *err);
 /* Sets `tops`, which start as zeros, for the cells over whose middle a model has a block. */
 bool models_skyline(models *placed, grid cells, model_top *tops, error *err);

@@ -151,7 +151,7 @@ bool overview_stamp(generator *gen, uint64_t *out, error *err)
     column_box border = generator_border(gen);
     uint64_t mapped, imported;
     if (!world || !osm_stamp(gen->mapped, border, ~0U, &mapped, err) ||
-        !models_catalogue_stamp(gen->placed, border, &imported, err))
+        !models_catalogue_stamp(gen->placed, &imported, err))
         return false;
     const uint64_t parts[] = {gen->settings_stamp,
                               world->stamp,

@@ -64,7 +64,8 @@ static bool stage_all(world *place, const import_order *order, GPtrArray *batche
 
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     size_t listed = 0, count = 0;
-    for (guint i = 0; i < paths->len; i++, relay.bytes_before += relay.bytes_of_file) {
+    for (guint i = 0; i < paths->len; i++) {
+        relay.bytes_before += relay.bytes_of_file;
         char *path = paths->pdata[i];
         relay.bytes_of_file = (double)own_folders_size(path);
         if (!g_hash_table_add(seen, path))

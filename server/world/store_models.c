@@ -15,6 +15,7 @@ static const char schema[] =
     " anchor_x INTEGER NOT NULL, anchor_z INTEGER NOT NULL, seat BLOB NOT NULL, voxels BLOB NOT NULL,"
     " mesh BLOB NOT NULL);"
     "CREATE INDEX IF NOT EXISTS models_by_file ON models (file);"
+    "CREATE INDEX IF NOT EXISTS model_stamps ON models (id, file, stamp);"
     "CREATE VIRTUAL TABLE IF NOT EXISTS model_boxes USING rtree_i32 (id, min_x, max_x, min_z, max_z);"
     "CREATE TABLE IF NOT EXISTS model_images (file INTEGER NOT NULL, hash INTEGER NOT NULL,"
     " image BLOB NOT NULL, PRIMARY KEY (file, hash));"
@@ -75,7 +76,27 @@ static bool load_model(void *db, int64_t id, char **name, buffer *packed, error 
     return store_finish(db, row, err);
 }
 
+/* A page at a time, so that chunks and edits need not wait for a million. */
+static bool sum_stamps(void *db, uint64_t *out, error *err)
+{
+    for (int64_t last = 0, before = -1; last > before;) {
+        sqlite3_stmt *row = prepare_with_id(
+            db,
+            "SELECT id, stamp FROM models INDEXED BY model_stamps CROSS JOIN model_boxes_rowid AS box"
+            " ON box.rowid = id WHERE id > ?1 AND (SELECT " FILE_IS_LIVE
+            " FROM model_files WHERE model_files.id = file) ORDER BY id LIMIT 10000",
+            last, err);
+        if (!row)
+            return false;
+        for (before = last; store_row(row); last = sqlite3_column_int64(row, 0))
+            *out += (uint64_t)sqlite3_column_int64(row, 1);
+        if (!store_finish(db, row, err))
+            return false;
+    }
+    return true;
+}
+
 model_archive store_model_archive(store *db)
 {
-    return (model_archive){db, find_models, load_model};
+    return (model_archive){db, find_models, load_model, sum_stamps};
 }

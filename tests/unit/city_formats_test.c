@@ -559,10 +559,14 @@ static uint64_t visible_stamps(store *db, size_t *count)
     error err;
     assert_ok(store_model_archive(db).find(db, (column_box){{-9999, -9999}, {9999, 9999}}, entries, &err),
               err);
-    uint64_t sum = 0;
-    for (guint i = 0; i < entries->len; i++)
-        sum += g_array_index(entries, model_entry, i).stamp *
-               (uint64_t)g_array_index(entries, model_entry, i).id;
+    uint64_t sum = 0, catalogue = 0;
+    assert_ok(store_model_archive(db).sum_stamps(db, &catalogue, &err), err);
+    for (guint i = 0; i < entries->len; i++) {
+        const model_entry *entry = &g_array_index(entries, model_entry, i);
+        sum += entry->stamp * (uint64_t)entry->id;
+        catalogue -= entry->stamp;
+    }
+    assert_int_equal(catalogue, 0);
     *count = entries->len;
     return sum;
 }

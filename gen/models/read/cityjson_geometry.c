@@ -170,7 +170,7 @@ static bool add_geometry(face_reader in, const json_cell *geometry)
 
 static bool add_instance(face_reader in, const json_cell *instance)
 {
-    vec3 reference;
+    vec3 reference = {0};
     if (!read_vertex(&in, cell_first(cell_member(instance, "boundaries")), &reference))
         return false;
     transform matrix = transform_identity();

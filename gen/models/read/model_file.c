@@ -58,7 +58,8 @@ static bool read_archive(const source_file *file, error *err)
         total += (double)bundle_size(entries, paths->pdata[i]);
     source_file entry = {
         .session = file->session, .files = entries, .linked_from = file, .first_share = file->first_share};
-    for (guint i = 0; i < paths->len; i++, entry.first_share += entry.share) {
+    for (guint i = 0; i < paths->len; i++) {
+        entry.first_share += entry.share;
         entry.path = paths->pdata[i];
         entry.share = file->share * (double)bundle_size(entries, entry.path) / total;
         if (!read_file(&entry, err))

@@ -123,7 +123,8 @@ float *survey_roof(survey *around, column_box box, const uint8_t *within)
 
 uint64_t survey_design_stamp(const survey *around, column_box area)
 {
-    return overlay_stamp(layers_overlay(around->stack), area);
+    g_autoptr(earthworks) works = overlay_earthworks(layers_overlay(around->stack));
+    return earthworks_near_stamp(works, area);
 }
 
 bool survey_colour(survey *around, column_pos at, double coarsest_m, rgb *out)

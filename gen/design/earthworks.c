@@ -121,6 +121,19 @@ uint64_t earthworks_stamp(const earthworks *works, column_box area)
     return sum;
 }
 
+static void add_near_hash(const earthworks *works, guint number, void *sum)
+{
+    if (!box_is_empty(move_at(works, number)->patch.changed))
+        add_hash(works, number, sum);
+}
+
+uint64_t earthworks_near_stamp(const earthworks *works, column_box area)
+{
+    uint64_t sum = 0;
+    visit_moves(works, area, add_near_hash, &sum);
+    return sum;
+}
+
 typedef struct {
     earth_stage before;
     column_box area;

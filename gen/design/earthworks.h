@@ -22,6 +22,8 @@ void earthworks_add(earthworks *works, const earth_shape *shape, earth_stage sta
 
 /* Of all that has influence on the area; 0 when nothing has. Costs nothing for what lies elsewhere. */
 uint64_t earthworks_stamp(const earthworks *works, column_box area);
+/* The same without what is only passed on along streets, bridges and tunnels. */
+uint64_t earthworks_near_stamp(const earthworks *works, column_box area);
 /* Of what the stages before `stage` change within the area. */
 uint64_t earthworks_stamp_before(const earthworks *works, earth_stage stage, column_box area);
 

@@ -15,12 +15,13 @@ enum { HILL_PIXEL_M = 4, WIDEST_HILL_BITS = 14 /* of 64ths of a metre */, HILL_O
 static float hills_at(int seed, int64_t x, int64_t z)
 {
     float sum = 0, weight = 1;
-    for (int octave = 0; octave < HILL_OCTAVES; octave++, weight *= 0.42F) {
+    for (int octave = 0; octave < HILL_OCTAVES; octave++) {
         /* Each is turned against the last, or the lattice of the noise would show. */
         int64_t turned = (4 * x - 3 * z) / 5;
         z = (3 * x + 4 * z) / 5;
         x = turned;
         sum += weight * noise_at(hash_mix((uint64_t)seed, (uint64_t)octave), x, z, WIDEST_HILL_BITS - octave);
+        weight *= 0.42F;
     }
     return sum;
 }

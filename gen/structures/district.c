@@ -30,9 +30,10 @@ static void find_spans(network *net, cache *spans)
         if (request.way->carried_by != CARRIED_BY_DECK || (is_short && !boxes_overlap(box, net->near)))
             continue;
         error cause;
-        g_autoptr(cache_entry) held =
-            cache_get(spans, feature_key(request.way->mapped) + survey_design_stamp(net->around, box),
-                      make_span, &request, &cause);
+        g_autoptr(cache_entry) held = cache_get(
+            spans,
+            feature_key(request.way->mapped) + survey_design_stamp(net->around, box_grown(box, TILE_SIZE)),
+            make_span, &request, &cause);
         const bridge_span *crossing = held ? cache_value(held) : NULL;
         if (!crossing)
             survey_fail(net->around, &cause);

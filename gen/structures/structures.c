@@ -64,8 +64,7 @@ structure_set *structures_near(structures *all, draft *tile)
     for (int i = 0; i < CORNERS && all->inputs->config->city.streets; i++) {
         district_request request = {all, tile->around, {own.x + i % 2, own.z + i / 2}};
         column_box corner = box_of_square(request.corner.x, request.corner.z, TILE_SIZE);
-        uint64_t designs =
-            survey_design_stamp(tile->around, box_grown((column_box){corner.min, corner.min}, TILE_SIZE));
+        uint64_t designs = survey_design_stamp(tile->around, box_grown(corner, STRUCTURE_REACH));
         error cause;
         near->corners[i] = cache_get(all->districts, xz_key(request.corner.x, request.corner.z) + designs,
                                      make_district, &request, &cause);

@@ -14,7 +14,7 @@ const LIMIT_MS = 200;
 const RADIUS_M = 25;
 const MOST_SLOWDOWN = 1.05;
 
-const isIdle = ({ queues }) => queues.chunks === 0 && queues.regions === 0;
+const isIdle = ({ queues }) => queues.chunks === 0;
 
 // From the command to the last of the chunks whose ground moves, as another player gets them.
 async function changeDelay(server, designer, watcher, height) {

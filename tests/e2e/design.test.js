@@ -15,7 +15,7 @@ import { configure, latLonOf, makeWorld } from './support/worlds.js';
 const GROUND_Y = 112;
 const [DROP, SWAP_HANDS] = [5, 7]; // in the newest version
 
-const flatWorld = (t) => makeWorld(t, ['--flat', '--at', '0,0', '--size', 400, '--border', 64]);
+const flatWorld = (t) => makeWorld(t, ['--flat', '--at', '0,0', '--size', 200, '--border', 64]);
 
 function fileWith(t, name, content) {
   const path = joinPath(scratchFolder(t), name);

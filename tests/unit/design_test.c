@@ -179,6 +179,9 @@ static void undo_restores_the_blocks_and_only_near_chunks_are_remade(void **stat
     block_pos lamp = {2, SEA_Y + PLAIN_M + 1, 2};
     test_world_fill(place, "Ada", lamp, lamp, "glowstone");
     test_world_prewarm(place, false);
+    /* Or the edit's own saving might get to the changed chunks first. */
+    test_world_close(place);
+    place = test_world_open(folder, WORLD_WRITE, 1);
     error err;
     chunk *before[4];
     for (int i = 0; i < 4; i++)

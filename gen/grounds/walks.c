@@ -116,7 +116,7 @@ static void pave(draft *tile, const tread *here, block_state surface)
     if (column->ground_y > former_y)
         column->soil = surface;
     if (here->is_gate)
-        sketch_column(tile->before_buildings, here->at, former_y + 1, column->ground_y, surface,
+        sketch_column(tile->after_buildings, here->at, former_y + 1, column->ground_y, surface,
                       OVER_ANYTHING);
     column->top = surface;
     column->use = USE_PAVEMENT;
@@ -128,14 +128,18 @@ static void pave(draft *tile, const tread *here, block_state surface)
         sketch_block(tile->before_buildings, (block_pos){here->at.x, here->y, here->at.z}, column->cap);
 }
 
-/* Where even stairs are not steep enough. */
+/* Where even stairs are not steep enough, as from a doorstep at the foot of a street's wall. */
 static void lean_ladder(draft *tile, column_pos low, column_pos high)
 {
     const plan_column *foot = ground_at(tile, low), *head = ground_at(tile, high);
-    if (foot && head && foot->use == USE_PAVEMENT && head->use != USE_FREE && head->use != USE_BUILDING &&
-        !head->bore && head->ground_y >= foot->ground_y + 2)
-        sketch_column(tile->before_buildings, low, foot->ground_y + 1, head->ground_y,
-                      block_facing(BLOCK_LADDER, side_towards(high, low)), OVER_AIR);
+    if (!foot || !head || foot->use == USE_FREE || foot->use > USE_PAVEMENT || is_wet(foot) ||
+        head->use == USE_FREE || head->use == USE_BUILDING || head->bore ||
+        head->ground_y < foot->ground_y + 2)
+        return;
+    sketch_column(tile->after_buildings, low, foot->ground_y + 1, head->ground_y,
+                  block_facing(BLOCK_LADDER, side_towards(high, low)), OVER_ANYTHING);
+    sketch_column(tile->before_buildings, low, head->ground_y + 1, head->ground_y + 3, BLOCK_AIR,
+                  OVER_ANYTHING);
 }
 
 /* Beside the last column before the street, or the one before that. */

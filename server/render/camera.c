@@ -47,13 +47,20 @@ static bool is_overhead_fitting(const scene *view, const run *block)
     return view->looks->of[block->state].shape.count > 0 && block[1].state == BLOCK_AIR;
 }
 
+static bool is_branch(const run *block)
+{
+    const char *name = block_name(block->state);
+    return (g_str_has_suffix(name, "_log") || g_str_has_suffix(name, "_wood")) &&
+           (block[1].state == BLOCK_AIR || block_is(block[1].state, BLOCK_IS_LEAVES));
+}
+
 /* On the highest thing that would bear a player, so under a tree and not in its crown. */
 static float standing_height(const scene *view, int x, int z)
 {
     const run *block = view->columns[z * view->width + x];
     while (block->top != RUN_END &&
            (!block_is(block->state, BLOCK_COLLIDES | BLOCK_HAS_FLUID) ||
-            block_is(block->state, BLOCK_IS_LEAVES) || is_overhead_fitting(view, block)))
+            block_is(block->state, BLOCK_IS_LEAVES) || is_overhead_fitting(view, block) || is_branch(block)))
         block++;
     return block->top == RUN_END ? view->base : block->top * view->cells_per_block;
 }

@@ -193,6 +193,23 @@ static void steps_lead_up_to_each_door_and_ivy_spares_the_windows(void **unused 
     assert_all_stays(&view, BOX(-45, -10, 45, 30));
 }
 
+static double street_on_a_ledge(double east G_GNUC_UNUSED, double north, int band G_GNUC_UNUSED)
+{
+    return north < -9 ? 36 : 30;
+}
+
+static void a_ladder_leads_from_a_door_up_the_wall_of_a_street(void **unused G_GNUC_UNUSED)
+{
+    g_autoptr(town_map) map = town_new();
+    town_way(map, "highway=residential sidewalk=no", PATH({-70, -12}, {70, -12}));
+    town_box(map, "building=house", -26, -8, -14, 2);
+    town_box(map, "building=house", -6, -7, 6, 2);
+    g_auto(skyline) view = opened(map, street_on_a_ledge, "");
+    assert_true(count(&view, BOX(-26, -10, -14, -9), "ladder") >= 4);
+    assert_true(count(&view, BOX(-6, -10, 6, -8), "ladder") >= 4);
+    assert_all_stays(&view, BOX(-28, -12, 8, -8));
+}
+
 static void a_bare_park_gets_paths_and_benches_but_no_water(void **unused G_GNUC_UNUSED)
 {
     g_autoptr(town_map) map = town_new();
@@ -316,6 +333,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_house_has_a_drive_a_mailbox_and_a_hedge),
         cmocka_unit_test(steps_lead_up_to_each_door_and_ivy_spares_the_windows),
+        cmocka_unit_test(a_ladder_leads_from_a_door_up_the_wall_of_a_street),
         cmocka_unit_test(a_bare_park_gets_paths_and_benches_but_no_water),
         cmocka_unit_test(water_has_reeds_lilies_rocks_and_a_footbridge),
         cmocka_unit_test(mapped_amenities_stand_whole),

@@ -17,7 +17,8 @@ typedef struct {
     placement place;
     material look;
     triangle first;
-    const char *name, *notes;
+    char name[32];
+    const char *notes;
 } summary;
 
 static const model_options as_stated, somewhere = {.has_position = true, .position = {50, 8}};
@@ -55,7 +56,7 @@ static bool note(void *context, const source_model *model, error *err)
         seen->tallest = MAX(seen->tallest, box.max.z - box.min.z);
     }
     seen->place = model->place;
-    seen->name = kept_text("%s", model->name ? model->name : "");
+    g_strlcpy(seen->name, model->name ? model->name : "", sizeof seen->name);
     return true;
 }
 

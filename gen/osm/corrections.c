@@ -79,7 +79,12 @@ static bool column_of(loading *load, const char *heading, column *out)
             return true;
         }
     }
-    return false;
+    if (!g_regex_match_simple("^([a-z_]+(:[a-z_]+)+|building|surface|material|highway|landuse|natural)$",
+                              heading, G_REGEX_RAW, 0))
+        return false;
+    out->use = AS_TEXT;
+    out->keys = out->heading;
+    return true;
 }
 
 static void set_tag(loading *load, const char *key, const char *value)

@@ -234,7 +234,8 @@ static void corrections_reach_parts_and_heirs_and_nothing_else(void **state G_GN
     column_box near = {{0, -20}, {20, 0}}, far = {{1000, -20}, {1020, 0}};
     uint64_t near_stamp = mapped_stamp(&area, near), far_stamp = mapped_stamp(&area, far);
 
-    correct(&area, "id,height,colour,present\nw1,50,white,\nw2,,,no\nw3,12,,\n");
+    correct(&area, "id,height,colour,present,roof:material\nw1,50,white,,copper\nw2,,,no\nw3,12,,\n");
+    assert_tag(mapped_feature(&area, part)->tags, "roof:material", "copper");
     assert_near(tag_metres(mapped_feature(&area, part)->tags, "height", 0, 100, 0), 30, 0);
     assert_near(tag_metres(mapped_feature(&area, part)->tags, "min_height", 0, 100, 0), 5, 0);
     assert_tag(mapped_feature(&area, part)->tags, "building:colour", "#ffffff");

@@ -33,7 +33,7 @@ static massing *massing_new(column_box box)
 {
     massing *body = g_new0(massing, 1);
     body->box = box;
-    body->tops = g_new(float, 2 * box_columns(box));
+    body->tops = g_new0(float, 2 * box_columns(box));
     body->undersides = body->tops + box_columns(box);
     return body;
 }
@@ -209,7 +209,8 @@ static double exposed_sides(const massing *body, bool inner_only)
     for (int z = body->box.min.z - 1; z <= body->box.max.z; z++) {
         for (int x = body->box.min.x - 1; x <= body->box.max.x; x++) {
             range own = range_at(body, x, z);
-            sides += side_between(body, own, range_at(body, x + 1, z), inner_only) + side_between(body, own, range_at(body, x, z + 1), inner_only);
+            sides += side_between(body, own, range_at(body, x + 1, z), inner_only) +
+                     side_between(body, own, range_at(body, x, z + 1), inner_only);
         }
     }
     return sides;
@@ -250,7 +251,7 @@ massing *massing_of(const mesh *shape, const object_facts *facts, const transfor
     if (facts->kind == OBJECT_UNKNOWN && !looks_like_a_building(body, &sums, count, standing, block_m))
         return NULL;
     /* Heights fill the air between decks and under a canopy, and so show walls that the model lacks. But
- * cities leave out the walls that neighbours share. */
+     * cities leave out the walls that neighbours share. */
     double margin = 4 * (reach.max.y - reach.min.y);
     if (exposed_sides(body, facts->kind == OBJECT_BUILDING) > 1.3 * sums.sides + margin)
         return NULL;

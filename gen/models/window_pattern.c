@@ -140,12 +140,13 @@ static void cut(search *work, float threshold)
 /* The mean score of the part of a box that lies in the picture; 0 if none does. */
 static float mean_score(const search *work, window_box box)
 {
-    float sum = 0, count = 0;
+    float sum = 0;
+    int count = 0;
     for (int y = MAX(box.bottom, 0); y < MIN(box.top, work->wall->height); y++) {
         for (int x = MAX(box.left, 0); x < MIN(box.right, work->wall->width); x++, count++)
             sum += work->scores[(size_t)y * (size_t)work->wall->width + (size_t)x];
     }
-    return sum / MAX(count, 1);
+    return sum / (float)MAX(count, 1);
 }
 
 /* Against what lies beside it and against what lies above and below, whichever is less. A ribbon has only the
@@ -164,7 +165,7 @@ static patch take_patch(search *work, size_t start)
 {
     int width = work->wall->width, height = work->wall->height;
     window_box box = {width, height, 0, 0};
-    float area = 0;
+    int area = 0;
     work->mask[start] = 0;
     work->pending[0] = (uint32_t)start;
     for (size_t count = 1; count > 0; area++) {
@@ -178,7 +179,7 @@ static patch take_patch(search *work, size_t start)
             work->mask[next[side]] = 0;
         }
     }
-    return (patch){box, area / (float)(width_of(box) * height_of(box)), 0};
+    return (patch){box, (float)area / (float)(width_of(box) * height_of(box)), 0};
 }
 
 static bool has_window_shape(patch found)

@@ -17,8 +17,8 @@ const TALLEST_ROOM = 40;
 
 const isOpen = (block) => block && (block.isOpen ??= block.name === 'air' || HERB.test(block.name) || CROP.test(block.name));
 
-// Those columns of the map's polygons that lie more than a block inside them, where rounding has no say.
-function columnsOf(t, folder, extract, where) {
+// Whether a column and all its neighbours lie in the map's polygons, so that rounding has no say; or `some` of them.
+function columnsOf(t, folder, extract, where, howMany = 'every') {
   const [lat, lon] = JSON.parse(readSetting(folder, 'origin')).split(',');
   const file = join(scratchFolder(t), 'shapes.geojson');
   const crs = `+proj=tmerc +lat_0=${lat} +lon_0=${lon} +datum=WGS84`;
@@ -43,7 +43,8 @@ function columnsOf(t, folder, extract, where) {
       }
     }
   }
-  return (x, z) => columns.has(key(x, z)) && Object.values(SIDES).every(([dx, dz]) => columns.has(key(x + dx, z + dz)));
+  const around = [[0, 0], ...Object.values(SIDES)];
+  return (x, z) => around[howMany](([dx, dz]) => columns.has(key(x + dx, z + dz)));
 }
 
 // For each kind of block: which names, and a function that gives the fault at a place, if there is one.
@@ -108,13 +109,15 @@ function rulesFor(save, isBuilding, isPitch) {
 // Gives the number of chunks, how many blocks of each kind were looked at, and the places of each fault.
 export function checkLasting(t, folder, extract) {
   const save = new SavedBlocks(folder);
-  const outlines = (where) => (extract ? columnsOf(t, folder, extract, where) : () => false);
+  const outlines = (...which) => (extract ? columnsOf(t, folder, extract, ...which) : () => false);
   const onGround = `(other_tags IS NULL OR NOT (other_tags LIKE '%"layer"%' OR other_tags LIKE '%"location"%'))`;
+  const isPitch = outlines(`leisure IN ('pitch', 'swimming_pool') AND ${onGround}`);
+  const isBed = outlines(`leisure = 'garden'`, 'some');
   const rules = Object.entries(
     rulesFor(
       save,
       outlines(`building IS NOT NULL AND building NOT IN ('no', 'roof')`),
-      outlines(`leisure IN ('pitch', 'swimming_pool') AND ${onGround}`),
+      (x, z) => isPitch(x, z) && !isBed(x, z),
     ),
   );
   const counts = Object.fromEntries(rules.map(([kind]) => [kind, 0]));

@@ -212,6 +212,8 @@ static int take_census(crowd *people)
 static void replenish(crowd *people)
 {
     int total = take_census(people);
+    if (total == 0)
+        return;
     double wanted = fmin(total * people->config->crowding / 1000, people->config->max_pedestrians);
     for (int i = 0; i < TRIES_PER_TICK && people->people->len + 0.5 < wanted && people->routes_left > 0;
          i++) {

@@ -126,10 +126,11 @@ test('a real gpsd that replays a log moves the pole', needsSharedData(), async (
     ['$GPRMC,183548', { lat: 41 + 24.7251 / 60, lon: -81 - 52.2434 / 60 }],
     ['$GPRMC,183638', { lat: 41 + 24.732 / 60, lon: -81 - 52.2466 / 60 }],
   ];
-  let sent = 0;
   for (const [next, place] of stops) {
-    receiver.write(log.slice(sent, (sent = log.indexOf(next))));
-    await poleAt(player, 'gpsd', projection.toPoint(place));
+    // Over and over, since gpsd drops what comes before it has taken the server's request.
+    const stretch = log.slice(log.lastIndexOf('$GPRMC', log.indexOf(next) - 2000), log.indexOf(next));
+    const sending = setInterval(() => receiver.write(stretch), 300);
+    await poleAt(player, 'gpsd', projection.toPoint(place)).finally(() => clearInterval(sending));
   }
   await player.until(() => /stale/.test(labelOf(player, 'gpsd').text), 'the pole to go stale');
   daemon.kill();

@@ -8,6 +8,8 @@
 /* Crowns shade each other, so from above a wood is darker than a lawn. */
 #define LAWN_LIGHTNESS 125.0F
 #define WOOD_LIGHTNESS 85.0F
+#define THICK_WOOD_LIGHTNESS 72.0F
+#define THICK_WOOD_GREENNESS 2.0F
 #define THICK_WOOD 0.55F /* a chance */
 
 /* Two tiles place a tree alike if it is wanted within SHARED columns of their edge, and its place depends on
@@ -301,6 +303,9 @@ static float chance_in_picture(const planting *work, size_t i, const site *here)
         size_t corner = i + (ptrdiff_t)(n / 2 ? NUDGE : -NUDGE) * TILE_SIDE + (n % 2 ? NUDGE : -NUDGE);
         site there = site_at(work->land, corner);
         there.cover = here->cover;
+        if ((there.red + 2 * there.green + there.blue) / 4 > THICK_WOOD_LIGHTNESS ||
+            there.greenness < THICK_WOOD_GREENNESS)
+            return 0;
         chance = MIN(chance, tree_chance(work->land, &there, column));
     }
     return chance > THICK_WOOD && !(work->near[i] & IN_SIGHT_OF_TREE) ? chance : 0;

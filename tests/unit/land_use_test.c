@@ -47,6 +47,7 @@ static census count_in(const landscape *land, column_box east_north, int from_y,
 static landscape flat(const town_map *map)
 {
     landscape land = landscape_new();
+    land.config->city.parks = false;
     landscape_add_town(&land, map);
     landscape_open(&land);
     return land;

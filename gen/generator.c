@@ -1,7 +1,6 @@
 #include "gen/generator_state.h"
 
 #include "core/hash.h"
-#include "gen/buildings/outlines.h"
 #include "gen/city/style_tables.h"
 #include "gen/design/design.h"
 #include "gen/osm/downloads/stock.h"
@@ -92,9 +91,7 @@ generator *generator_open(const generator_options *options, error *err)
     city_inputs inputs = {gen->frame, config, gen->sheet, finest_pixel_m(gen->all->by_role[ROLE_IMAGERY]),
                           gen->placed};
     if (config->city.buildings == BUILDINGS_FULL || config->city.buildings == BUILDINGS_SHELL)
-        models_leave_buildings(
-            gen->placed,
-            hash_mix(hash_mix(style_stamp(gen->sheet), config->city.buildings), config->city.signs));
+        models_leave_buildings(gen->placed, city_builder_stamp(&inputs));
     gen->town = city_new(&inputs, gen->mapped, gen->stack, 2 * share);
     gen->plans = cache_new(5 * share, tile_plan_free);
     gen->planning = (plan_inputs){gen->frame,
@@ -185,10 +182,7 @@ bool generator_stamp(generator *gen, column_box area, uint64_t *out, error *err)
         return false;
     pthread_rwlock_rdlock(&gen->models_lock);
     /* A model also keeps away the trees whose crowns would reach into the area. */
-    column_box reach = box_grown(area, TREE_REACH);
-    if (models_may_touch(gen->placed, box_grown(reach, LARGEST_BUILDING + 2 * BUILDING_OVERHANG)))
-        reach = city_model_reach(gen->town, reach);
-    bool ok = models_stamp(gen->placed, reach, &buildings, err);
+    bool ok = city_models_stamp(gen->town, box_grown(area, TREE_REACH), &buildings, err);
     pthread_rwlock_unlock(&gen->models_lock);
     if (ok) {
         uint64_t given = hash_mix(hash_mix(gen->settings_stamp, ground.given), buildings);
@@ -210,5 +204,5 @@ column_box generator_models_changed(generator *gen, column_box area)
     city_forget(gen->town);
     cache_forget_all(gen->plans);
     pthread_rwlock_unlock(&gen->models_lock);
-    return city_model_reach(gen->town, area);
+    return box_grown(city_model_influence(gen->town, area), TREE_REACH);
 }

@@ -5,8 +5,10 @@
 #include "gen/buildings/outlines.h"
 #include "gen/buildings/walls/facade.h"
 #include "gen/grounds/grounds.h"
+#include "gen/grounds/yard.h"
 #include "gen/land/land.h"
 #include "gen/streets/streets.h"
+#include "gen/structures/replaced.h"
 #include "gen/structures/structures.h"
 
 struct city {
@@ -65,6 +67,49 @@ column_box city_model_reach(city *town, column_box area)
     g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);
     column_box extent = box_union(modelled, outlines_extent(around, area));
     return survey_check(around, &err) ? extent : farthest;
+}
+
+static column_box with_yards(const city *town, column_box area)
+{
+    return box_grown(area, town->inputs.config->city.yards ? YARD_REACH : 0);
+}
+
+column_box city_model_influence(city *town, column_box area)
+{
+    error err;
+    column_box changed = box_union(city_model_reach(town, area), with_yards(town, area));
+    if (osm_is_empty(town->mapped))
+        return changed;
+    column_box farthest = box_union(changed, box_grown(area, LARGEST_BUILDING + STREET_MARGIN));
+    if (MAX(box_width(area), box_depth(area)) > LARGEST_BUILDING)
+        return farthest;
+    g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);
+    changed = box_union(changed, replaceable_bridges_extent(around, area));
+    return survey_check(around, &err) ? changed : farthest;
+}
+
+bool city_models_stamp(city *town, column_box area, uint64_t *out, error *err)
+{
+    models *placed = town->inputs.placed;
+    *out = 0;
+    if (!models_may_touch(placed, box_grown(area, LARGEST_BUILDING + 2 * BUILDING_OVERHANG)))
+        return true;
+    if (!models_stamp(placed, box_union(city_model_reach(town, area), with_yards(town, area)), out, err))
+        return false;
+    if (osm_is_empty(town->mapped))
+        return true;
+    g_autoptr(survey) around = survey_new(town->mapped, town->stack, town->inputs.frame);
+    *out += replaced_bridges_stamp(placed, around, area);
+    return survey_check(around, err);
+}
+
+uint64_t city_builder_stamp(const city_inputs *inputs)
+{
+    const city_settings *chosen = &inputs->config->city;
+    const uint64_t parts[] = {style_stamp(inputs->sheet), chosen->buildings, chosen->signs, chosen->yards,
+                              chosen->ivy};
+    return hash_bytes(hash_bytes(0, &inputs->imagery_pixel_m, sizeof inputs->imagery_pixel_m), parts,
+                      sizeof parts);
 }
 
 /* A deck or a bore is followed to its ends: to the ways that it meets, and the ground and water there. */

@@ -15,6 +15,12 @@ void city_forget(city *town);
 /* A model replaces whole buildings. So this is both what a model in the area can change, and where a model
  * can change the area. */
 column_box city_model_reach(city *town, column_box area);
+/* All that a model in the area can change: those buildings, their yards, and bridges. */
+column_box city_model_influence(city *town, column_box area);
+/* Of all models that can change the area; 0 without any. */
+bool city_models_stamp(city *town, column_box area, uint64_t *out, error *err);
+/* Of the settings that decide how a model becomes a building, with or without a map. */
+uint64_t city_builder_stamp(const city_inputs *inputs);
 /* Of the settings and sources that the plans of the area can depend on, beyond its own layers. */
 bool city_stamp(city *town, column_box area, uint64_t *out, error *err);
 

@@ -36,14 +36,39 @@ static void keep_crs_record(las_file *file, VSILFILE *in, const uint8_t *header,
     }
 }
 
+/* A download that was given its full size and then broke off ends in zeros, which read as points. A LAZ file
+ * ends with a table of its chunks, whose place is before the first chunk, or else in the last bytes. */
+static bool has_chunk_table(const las_file *file, VSILFILE *in)
+{
+    uint8_t place[8], table[8];
+    if (!read_at(in, file->first_point, place, sizeof place))
+        return false;
+    if (las_u64(place) == UINT64_MAX &&
+        (VSIFSeekL(in, 0, SEEK_END) != 0 || !read_at(in, VSIFTellL(in) - sizeof place, place, sizeof place)))
+        return false;
+    return las_u64(place) > file->first_point && read_at(in, las_u64(place), table, sizeof table) &&
+           las_u32(table) == 0 && las_u32(table + 4) > 0;
+}
+
+/* One point may lie at the very offsets, with nothing else said of it; the last two do not. */
+static bool ends_in_zeros(const las_file *file, VSILFILE *in)
+{
+    size_t size = 2 * (size_t)file->record_size;
+    g_autofree uint8_t *records = g_malloc(size), *zeros = g_malloc0(size);
+    return file->count >= 2 &&
+           read_at(in, file->first_point + file->count * (uint64_t)file->record_size - size, records, size) &&
+           memcmp(records, zeros, size) == 0;
+}
+
 /* LASzip trusts its list of the fields in a point, and crashes on a wrong one. */
-static bool is_sound_packing(const las_file *file, VSILFILE *in, uint64_t at, uint64_t size)
+static bool is_sound_packing(las_file *file, VSILFILE *in, uint64_t at, uint64_t size)
 {
     enum { LIST_AT = 34, FIELD_SIZE = 6, MOST_FIELDS = 8, LAST_TYPE = 14, LAST_VERSION = 4 };
     uint8_t record[LIST_AT + MOST_FIELDS * FIELD_SIZE];
     if (size <= LIST_AT || size > sizeof record || !read_at(in, at, record, size) ||
         size != LIST_AT + (uint64_t)las_u16(record + LIST_AT - 2) * FIELD_SIZE)
         return false;
+    file->has_chunks = las_u16(record) > 1;
     int total = 0;
     for (const uint8_t *field = record + LIST_AT; field < record + size; field += FIELD_SIZE) {
         if (las_u16(field) > LAST_TYPE || las_u16(field + 4) > LAST_VERSION)
@@ -125,6 +150,9 @@ static bool read_header(las_file *file, VSILFILE *in, uint64_t size, error *err)
                          "it is cut short, with %" G_GUINT64_FORMAT " of its %" G_GUINT64_FORMAT
                          " points; download it again",
                          room, file->count);
+    if (file->is_compressed ? file->has_chunks && file->count > 0 && !has_chunk_table(file, in)
+                            : ends_in_zeros(file, in))
+        return error_set(err, CUT_SHORT, "its end is missing or blank");
     return file->minor_version < 4 ||
            read_records(file, in, las_u64(header + 235), las_u32(header + 243), LONG_RECORD_HEADER, size) ||
            error_set(err, CUT_SHORT, "after its points");

@@ -9,7 +9,7 @@ typedef enum { RECORD_WKT, RECORD_KEYS, RECORD_KEY_NUMBERS, RECORD_KEY_TEXTS, CR
 typedef struct {
     char *path;
     int minor_version, format, record_size;
-    bool is_compressed, prefers_wkt;
+    bool is_compressed, has_chunks, prefers_wkt;
     uint64_t first_point, count;
     double scale[3], offset[3];
     crs_box bounds;

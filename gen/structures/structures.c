@@ -1,6 +1,7 @@
 #include "gen/structures/structures.h"
 
 #include "gen/structures/district.h"
+#include "gen/structures/replaced.h"
 #include "gen/structures/treads.h"
 
 enum {
@@ -174,7 +175,8 @@ static GArray *ways_carried_by(const structure_set *near, draft *tile, feature_l
         const profile *profiles[CORNERS], *any = find_profiles(near, next, profiles);
         laid_way way = {0};
         if (!any || any->carried_by != carried_by ||
-            !carried_way_of(tile->inputs, next, carried_by, &way.way))
+            !carried_way_of(tile->inputs, next, carried_by, &way.way) ||
+            bridge_is_replaced(tile->inputs->placed, tile->around, next))
             continue;
         way.way.layer = any->layer;
         way.line = course_new(next->parts);

@@ -5,7 +5,7 @@
 #include "gen/models/read/own_folders.h"
 #include "server/world/tuning.h"
 
-enum { AREAS_TOLD_APART = 64, MODELS_LISTED = 10000 };
+enum { MODELS_LISTED = 10000 };
 
 /* Two imports of one path would stage over each other. */
 static GMutex one_at_a_time;
@@ -84,19 +84,6 @@ static bool stage_all(world *place, const import_order *order, GPtrArray *batche
     return count > 0 || !telling || error_set(err, "%s: %s", telling->path, telling->notes.why_empty);
 }
 
-static void announce(world *place, const GArray *boxes)
-{
-    column_box pending = g_array_index(boxes, column_box, 0);
-    for (guint i = 1; i < boxes->len; i++) {
-        column_box box = g_array_index(boxes, column_box, i);
-        if (boxes->len <= AREAS_TOLD_APART)
-            world_models_changed(place, box);
-        else
-            pending = box_union(pending, box);
-    }
-    world_models_changed(place, pending);
-}
-
 /* What is left behind here does no harm, and the next import sweeps it. */
 static void tidy_up(store *db, const GPtrArray *batches, bool is_published)
 {
@@ -123,7 +110,7 @@ GPtrArray *import_files(world *place, const import_order *order, model_turnover 
              error_prefix(err, "storing the models");
         if (ok) {
             tunings_reapply(place);
-            announce(place, turnover->boxes);
+            announce_models(place, turnover->boxes);
         }
     }
     tidy_up(world_store(place), batches, ok);

@@ -33,7 +33,7 @@ static bool survey_at_stated_height(generator *gen, built_model *model, GPtrArra
             return false;
         clearance = MAX(clearance, top_y - column.ground_y);
     }
-    model->wall_height = MAX(0, clearance - (model->extent.max_y - model->extent.min_y));
+    model->wall_height = MAX(clearance, 0) - (model->extent.max_y - model->extent.min_y);
     check_burial(frame, model, clearance, warnings);
     check_ceiling(frame, model, top_y, warnings);
     return true;

@@ -32,6 +32,18 @@ static inline sqlite3_stmt *prepare_with_id(store *db, const char *sql, int64_t 
     return statement;
 }
 
+static inline bool run_with_id(store *db, const char *sql, int64_t id, error *err)
+{
+    sqlite3_stmt *statement = prepare_with_id(db, sql, id, err);
+    return statement && store_run(db, statement, err);
+}
+
+static inline reader column_bytes(sqlite3_stmt *row, int column)
+{
+    const uint8_t *bytes = sqlite3_column_blob(row, column);
+    return (reader){bytes, (size_t)sqlite3_column_bytes(row, column), false};
+}
+
 /* From min_x, min_z, max_x and max_z. */
 static inline column_box column_edges(sqlite3_stmt *row, int first)
 {

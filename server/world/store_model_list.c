@@ -114,7 +114,7 @@ bool store_model_at(store *db, column_pos at, int64_t *out, error *err)
     bind_box(row, 1, box_grown((column_box){at, at}, 1));
     int64_t over = 0, beside = 0;
     while (!over && store_row(row)) {
-        g_autoptr(voxels) shape = voxels_decode(bytes_in(row, 3));
+        g_autoptr(voxels) shape = voxels_decode(column_bytes(row, 3));
         column_pos anchor = position_in(row, 1), own = {at.x - anchor.x, at.z - anchor.z};
         over = shape && covers(shape, own, 0) ? sqlite3_column_int64(row, 0) : 0;
         beside = shape && !beside && covers(shape, own, 1) ? sqlite3_column_int64(row, 0) : beside;

@@ -33,12 +33,6 @@ bool store_models_open(store *db, error *err)
     return store_execute(db, schema, err);
 }
 
-static reader column_bytes(sqlite3_stmt *row, int column)
-{
-    const uint8_t *bytes = sqlite3_column_blob(row, column);
-    return (reader){bytes, (size_t)sqlite3_column_bytes(row, column), false};
-}
-
 static bool find_models(void *db, column_box area, GArray *entries, error *err)
 {
     sqlite3_stmt *row = prepare_with_box(

@@ -48,12 +48,6 @@ static void tally(model_batch *batch, model_summary model)
     }
 }
 
-static bool run_with_id(store *db, const char *sql, int64_t id, error *err)
-{
-    sqlite3_stmt *statement = prepare_with_id(db, sql, id, err);
-    return statement && store_run(db, statement, err);
-}
-
 static void recall_model(model_batch *batch, sqlite3_stmt *row)
 {
     model_summary model = {.name = (char *)sqlite3_column_text(row, 1),

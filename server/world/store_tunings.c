@@ -21,12 +21,6 @@ bool store_tunings_open(store *db, error *err)
     return store_execute(db, schema, err);
 }
 
-static bool run_for(store *db, const char *sql, int64_t id, error *err)
-{
-    sqlite3_stmt *statement = prepare_with_id(db, sql, id, err);
-    return statement && store_run(db, statement, err);
-}
-
 static int index_of(const char *const *names, int count, const unsigned char *name)
 {
     while (--count > 0 && g_strcmp0(names[count], (const char *)name) != 0)
@@ -57,9 +51,9 @@ static bool read_imported(sqlite3_stmt *row, built_model *out)
     out->extent.box = (column_box){position_in(row, 16), position_in(row, 18)};
     out->anchor = position_in(row, 20);
     out->stamp = (uint64_t)sqlite3_column_int64(row, 22);
-    reader blocks = bytes_in(row, 24);
+    reader blocks = column_bytes(row, 24);
     buffer_put(&out->voxels, blocks.at, blocks.left);
-    return seat_decode(bytes_in(row, 23), &out->seat);
+    return seat_decode(column_bytes(row, 23), &out->seat);
 }
 
 bool store_model_as_imported(store *db, int64_t id, built_model *out, error *err)
@@ -97,7 +91,7 @@ static bool load_image(store *db, int64_t id, material *look, error *err)
         return false;
     sqlite3_bind_int64(row, 2, (int64_t)look->image_hash);
     if (store_row(row)) {
-        reader bytes = bytes_in(row, 0);
+        reader bytes = column_bytes(row, 0);
         look->image = g_bytes_new(bytes.at, bytes.left);
         look->image_name = look->image_name ? look->image_name : g_strdup("a texture");
     }
@@ -107,7 +101,7 @@ static bool load_image(store *db, int64_t id, material *look, error *err)
 mesh *store_model_mesh(store *db, int64_t id, error *err)
 {
     sqlite3_stmt *row = prepare_with_id(db, "SELECT mesh FROM models WHERE id = ?1", id, err);
-    g_autoptr(mesh) shape = row && store_row(row) ? mesh_decode(bytes_in(row, 0)) : NULL;
+    g_autoptr(mesh) shape = row && store_row(row) ? mesh_decode(column_bytes(row, 0)) : NULL;
     bool ok = row && store_finish(db, row, err) &&
               (shape || error_set(err, "the stored mesh is gone or damaged; import its file again"));
     for (guint i = 0; ok && shape && i < shape->materials->len; i++) {
@@ -120,11 +114,11 @@ mesh *store_model_mesh(store *db, int64_t id, error *err)
 static bool note_tuning(store *db, int64_t id, tuning tuned, column_box box, error *err)
 {
     bool ok =
-        run_for(db,
-                "INSERT OR IGNORE INTO model_tunings (model, path, key, lat, lon) SELECT m.id, f.path,"
-                " coalesce(o.object_id, m.name), m.lat, m.lon FROM models m" WITH_ALL " WHERE m.id = ?1",
-                id, err) &&
-        run_for(
+        run_with_id(db,
+                    "INSERT OR IGNORE INTO model_tunings (model, path, key, lat, lon) SELECT m.id, f.path,"
+                    " coalesce(o.object_id, m.name), m.lat, m.lon FROM models m" WITH_ALL " WHERE m.id = ?1",
+                    id, err) &&
+        run_with_id(
             db,
             "UPDATE model_tunings SET (path, lat, lon, min_x, min_z, max_x, max_z, anchor_x, anchor_z, stamp,"
             " seat) = (SELECT f.path, lat, lon, b.min_x, b.min_z, b.max_x, b.max_z, anchor_x, anchor_z, "
@@ -175,13 +169,14 @@ static bool rewrite_model(store *db, int64_t id, const built_model *result, erro
 bool store_model_tune(store *db, int64_t id, tuning tuned, const built_model *result, error *err)
 {
     return note_tuning(db, id, tuned, result->extent.box, err) && rewrite_model(db, id, result, err) &&
-           run_for(db, "DELETE FROM model_boxes WHERE id = ?1", id, err) &&
-           run_for(db,
-                   "INSERT INTO model_boxes SELECT model, now_min_x, now_max_x, now_min_z, now_max_z FROM "
-                   "model_tunings"
-                   " WHERE model = ?1 AND state = 0",
-                   id, err) &&
-           run_for(
+           run_with_id(db, "DELETE FROM model_boxes WHERE id = ?1", id, err) &&
+           run_with_id(
+               db,
+               "INSERT INTO model_boxes SELECT model, now_min_x, now_max_x, now_min_z, now_max_z FROM "
+               "model_tunings"
+               " WHERE model = ?1 AND state = 0",
+               id, err) &&
+           run_with_id(
                db,
                "DELETE FROM model_tunings WHERE model = ?1 AND NOT (east OR north OR up OR turn OR state)",
                id, err);
@@ -266,6 +261,6 @@ bool store_model_drop(store *db, int64_t id, error *err)
     };
     bool ok = true;
     for (size_t i = 0; ok && i < G_N_ELEMENTS(deletions); i++)
-        ok = run_for(db, deletions[i], id, err);
+        ok = run_with_id(db, deletions[i], id, err);
     return ok;
 }

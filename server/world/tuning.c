@@ -120,7 +120,7 @@ static bool tune_one(world *place, int64_t id, const tuning_order *order, GArray
     return ok || error_prefix(err, "%s", now.name);
 }
 
-static void announce(world *place, const GArray *boxes)
+void announce_models(world *place, const GArray *boxes)
 {
     const column_box *each = (const void *)boxes->data;
     for (guint i = 0; boxes->len <= AREAS_TOLD_APART && i < boxes->len; i++)
@@ -150,7 +150,7 @@ static bool tune_all(world *place, const GArray *ids, const tuning_order *order,
             ok = error_set(err, "stopped");
     }
     if (done > 0)
-        announce(place, changed);
+        announce_models(place, changed);
     if (!ok && done > 0)
         error_prefix(err, "after %u of %u models", done, ids->len);
     return ok && (done == 0 || store_sync(db, err));

@@ -22,3 +22,5 @@ void tunings_reapply(world *place);
 
 /* "3 m east, turned 90°, hidden"; empty for none. The caller frees it. */
 char *tuning_in_words(tuning tuned);
+/* Has the chunks near each column_box made again. Many count as one box around them all. */
+void announce_models(world *place, const GArray *boxes);

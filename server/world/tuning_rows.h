@@ -19,12 +19,6 @@ static inline column_pos position_in(sqlite3_stmt *row, int first)
     return (column_pos){sqlite3_column_int(row, first), sqlite3_column_int(row, first + 1)};
 }
 
-static inline reader bytes_in(sqlite3_stmt *row, int column)
-{
-    const uint8_t *bytes = sqlite3_column_blob(row, column);
-    return (reader){bytes, (size_t)sqlite3_column_bytes(row, column), false};
-}
-
 static inline char *text_in(sqlite3_stmt *row, int column)
 {
     return g_strdup((const char *)sqlite3_column_text(row, column));

@@ -300,6 +300,7 @@ static void damaged_files_are_refused(void **state G_GNUC_UNUSED)
         {179, 8, 0xff, "bounds"},
         {179, 8, 0x41, "km across"},
         {227, 4000, 0x55, "outside the bounds"},
+        {227 + 200 * 23, 200 * 23, 0, "missing or blank"},
         {107, 4, 0, "holds no points"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -402,16 +403,20 @@ static void real_laz_files_land_at_their_true_points(void **state G_GNUC_UNUSED)
 static void damaged_laz_files_are_refused(void **state G_GNUC_UNUSED)
 {
     need_laszip();
-    for (int is_cut = 0; is_cut < 2; is_cut++) {
+    enum { WRONG_FIELDS, HALF_MISSING, HALF_BLANK, DAMAGES };
+    for (int damage = 0; damage < DAMAGES; damage++) {
         g_auto(landscape) land = landscape_new();
         char *content;
         gsize size;
         uint32_t first_point;
         assert_true(g_file_get_contents(shared_data("lidar/france-rgbnir-1.4.laz"), &content, &size, NULL));
         memcpy(&first_point, content + 96, sizeof first_point);
-        if (!is_cut)
-            memset(content + first_point - 40, 200, 30); /* in the list of its fields */
-        g_autoptr(GByteArray) bytes = g_byte_array_new_take((uint8_t *)content, size >> is_cut);
+        if (damage == WRONG_FIELDS)
+            memset(content + first_point - 40, 200, 30);
+        if (damage == HALF_BLANK)
+            memset(content + size / 2, 0, size - size / 2);
+        g_autoptr(GByteArray) bytes =
+            g_byte_array_new_take((uint8_t *)content, size >> (damage == HALF_MISSING));
         g_clear_pointer(&add_bytes(&land, bytes)->crs, g_free);
         error err;
         assert_null(lidar_open(land.config, land.folder, &err));

@@ -258,6 +258,56 @@ static void a_deck_stays_in_the_air_and_a_lamp_is_a_post(void **state G_GNUC_UNU
     assert_int_equal(count_blocks(street, (column_box){{-2, -2}, {2, 2}}, 6, "_wall"), 4);
 }
 
+static uint64_t stamp_at(scene *world, int east, int north)
+{
+    uint64_t stamp;
+    error err;
+    assert_ok(generator_stamp(world->view.land.gen, box_of_square(east, -north, 1), &stamp, &err), err);
+    return stamp;
+}
+
+/* Returns the area that the generator says has changed. */
+static column_box take_model_away(scene *world)
+{
+    column_box box = world->model.extent.box;
+    world->model.extent.box = box_of_square(1000, 1000, 16);
+    return generator_models_changed(world->view.land.gen, box);
+}
+
+static void a_bridge_replaces_the_way_along_it_and_not_one_across(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(town_map) map = town_new();
+    town_way(map, "highway=residential bridge=yes", PATH({-110, 0}, {240, 0}));
+    town_way(map, "highway=footway bridge=yes layer=2", PATH({40, -40}, {40, 40}));
+    g_autoptr(scene) world = scene_new(map);
+    g_autoptr(mesh) deck = mesh_new();
+    add_house(deck, (vec3){-20, -4, 0}, (vec3){240, 4, 1}, 0);
+    scene_open(world, deck, OBJECT_BRIDGE, 6);
+    assert_int_not_equal(landscape_at(&world->view.land, -105, 0).kind, KIND_BRIDGE);
+    assert_int_equal(landscape_at(&world->view.land, 40, 20).kind, KIND_BRIDGE);
+    uint64_t before = stamp_at(world, -105, 0);
+    assert_true(box_contains(take_model_away(world), (column_pos){-105, 0}));
+    assert_int_equal(landscape_at(&world->view.land, -105, 0).kind, KIND_BRIDGE);
+    assert_int_not_equal(stamp_at(world, -105, 0), before);
+}
+
+static void the_stamp_covers_the_yard_and_ivy_of_a_model(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(mesh) shape = mesh_new();
+    add_house(shape, (vec3){0, 0, 0}, (vec3){10, 8, 5}, 3);
+    uint64_t stamps[2];
+    for (int has_ivy = 0; has_ivy < 2; has_ivy++) {
+        g_autoptr(scene) world = scene_new(NULL);
+        world->view.land.config->city.yards = true;
+        world->view.land.config->city.ivy = has_ivy;
+        scene_open(world, shape, OBJECT_BUILDING, 0);
+        stamps[has_ivy] = stamp_at(world, 45, 4);
+        assert_true(box_contains(take_model_away(world), (column_pos){45, -4}));
+        assert_int_not_equal(stamp_at(world, 45, 4), stamps[has_ivy]);
+    }
+    assert_int_not_equal(stamps[0], stamps[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +318,8 @@ int main(void)
         cmocka_unit_test(decks_above_each_other_keep_their_shape_and_the_mapped_name),
         cmocka_unit_test(a_tree_has_a_trunk_and_leaves_and_replaces_no_house),
         cmocka_unit_test(a_deck_stays_in_the_air_and_a_lamp_is_a_post),
+        cmocka_unit_test(a_bridge_replaces_the_way_along_it_and_not_one_across),
+        cmocka_unit_test(the_stamp_covers_the_yard_and_ivy_of_a_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* From a file, through the store, into chunks over made-up ground. */
 #include <unistd.h>
 
+#include "gen/buildings/footprint.h"
 #include "gen/models/demo_buildings.h"
 #include "gen/models/models.h"
 #include "server/world/import_stage.h"
@@ -266,6 +267,33 @@ static void a_polygon_at_an_absolute_height_reaches_the_ground(void **state G_GN
     assert_int_equal(air_below_top(land, 0, -5), 0);
 }
 
+static void note_plain_building(const placed_building *found, void *context)
+{
+    *(float *)context =
+        (float)found->base_y + found->body->tops[box_index(found->body->box, (column_pos){16, -3})];
+}
+
+static void polygons_at_two_absolute_heights_are_one_plain_building(void **state G_GNUC_UNUSED)
+{
+#define EXTRUDED(corners)                                                                             \
+    "<Polygon><extrude>1</extrude><altitudeMode>absolute</altitudeMode><outerBoundaryIs><LinearRing>" \
+    "<coordinates>" corners "</coordinates></LinearRing></outerBoundaryIs></Polygon>"
+    g_autoptr(site) land = plain_site(70);
+    const char *low = EXTRUDED("0,0,20 0.0001,0,20 0.0001,0.0001,20 0,0.0001,20");
+    const char *high = EXTRUDED("0.0001,0,50 0.0002,0,50 0.0002,0.0001,50 0.0001,0.0001,50");
+    g_autofree char *both =
+        g_strconcat("<Placemark><MultiGeometry>", low, high, "</MultiGeometry></Placemark>", NULL);
+    import(land, write_text(scratch_folder(), "a.kml", kml_text(both)));
+    assert_int_equal(top_at(land, 5, -5), SEA_Y + 20);
+    assert_int_equal(air_below_top(land, 21, -5), 0);
+    models_leave_buildings(land->placed, 0);
+    float top = 0;
+    assert_ok(
+        models_visit_buildings(land->placed, box_of_square(0, -1, 16), note_plain_building, &top, &land->err),
+        land->err);
+    assert_near(top, SEA_Y + 50, 0.1);
+}
+
 static void importing_again_replaces(void **state G_GNUC_UNUSED)
 {
     g_autoptr(site) land = plain_site(70);
@@ -461,6 +489,7 @@ int main(void)
         cmocka_unit_test(a_wing_that_starts_a_step_higher_gets_its_foundation),
         cmocka_unit_test(models_that_rest_on_each_other_move_as_one),
         cmocka_unit_test(a_polygon_at_an_absolute_height_reaches_the_ground),
+        cmocka_unit_test(polygons_at_two_absolute_heights_are_one_plain_building),
         cmocka_unit_test(importing_again_replaces),
         cmocka_unit_test(a_failed_import_leaves_the_store_as_it_was),
         cmocka_unit_test(namesakes_stay_unless_they_are_the_same),

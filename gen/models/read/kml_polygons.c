@@ -138,12 +138,26 @@ static bool add_polygon(polygon_reader *in, const xmlNode *polygon, kml_altitude
         return true;
     placement *place = &in->model->place;
     if (is_extruded(polygon)) {
-        /* Under an absolute height, the ground is not known yet: a foundation will make the walls. */
-        add_walls(in, altitude == KML_ABSOLUTE ? lowest : 0);
+        add_walls(in, altitude == KML_ABSOLUTE ? INFINITY : 0);
         place->mode = altitude == KML_ABSOLUTE ? ALTITUDE_HANGING : place->mode;
     }
     return triangulate(&g_array_index(in->corners, vertex, 0), &g_array_index(in->ring_sizes, size_t, 0),
                        in->ring_sizes->len, 0, in->model->shape->triangles, in->err);
+}
+
+/* Under an absolute height the ground is not known yet. Walls whose feet were left at infinity end a storey
+ * below the lowest roof, which makes a building of it, and are continued from there when it is seated. */
+static void settle_feet(mesh *shape)
+{
+    const double storey_m = 4;
+    triangle *facets = (void *)shape->triangles->data;
+    double lowest = INFINITY;
+    for (guint i = 0; i < 3 * shape->triangles->len; i++)
+        lowest = MIN(lowest, facets[i / 3].corners[i % 3].at.z);
+    for (guint i = 0; i < 3 * shape->triangles->len; i++) {
+        vec3 *corner = &facets[i / 3].corners[i % 3].at;
+        corner->z = isinf(corner->z) ? lowest - storey_m : corner->z;
+    }
 }
 
 bool kml_polygons_read(const source_file *file, const xmlNode *placemark, const GPtrArray *polygons,
@@ -166,5 +180,6 @@ bool kml_polygons_read(const source_file *file, const xmlNode *placemark, const 
         if (model->shape->triangles->len > LIMIT_MODEL_TRIANGLES)
             return error_set(err, "it has more than %d triangles; simplify it", LIMIT_MODEL_TRIANGLES);
     }
+    settle_feet(model->shape);
     return true;
 }

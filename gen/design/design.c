@@ -11,14 +11,24 @@ design_overlay *generator_overlay(const generator *gen)
     return layers_overlay(gen->stack);
 }
 
+/* One that came after the shape was fitted may stand in plans that do not have the shape in their key. */
+static bool moves_later_model(generator *gen, earth_patch patch)
+{
+    if (box_is_empty(patch.changed))
+        return false;
+    column_box moved = models_extent(gen->placed, patch.changed);
+    return !box_contains(patch.influence, moved.min) || !box_contains(patch.influence, moved.max);
+}
+
 GArray *generator_set_earthworks(generator *gen, earthworks *works)
 {
     g_autoptr(earthworks) old = overlay_earthworks(generator_overlay(gen));
     g_autoptr(GArray) patches = earthworks_difference(old, works);
     overlay_replace(generator_overlay(gen), works);
-    gen->imports += patches->len > 0;
     GArray *areas = g_array_new(FALSE, FALSE, sizeof(column_box));
     for (guint i = 0; i < patches->len; i++) {
+        if (moves_later_model(gen, g_array_index(patches, earth_patch, i)))
+            cache_forget_all(gen->plans);
         column_box area = g_array_index(patches, earth_patch, i).influence;
         if (areas->len == MOST_AREAS)
             g_array_index(areas, column_box, MOST_AREAS - 1) =

@@ -3,7 +3,6 @@
 #include "core/buffer.h"
 #include "core/files.h"
 #include "core/hash.h"
-#include "core/provisional.h"
 #include "gen/design/fit.h"
 #include "gen/field/outline.h"
 #include "gen/generator_state.h"
@@ -22,6 +21,7 @@ struct shape_fitter {
     char *path;
     GHashTable *fits;
     uint64_t pass, ground_stamp;
+    lack missing; /* in this pass */
     bool has_read, has_news;
 };
 
@@ -140,6 +140,8 @@ static const shape_fit *fit_of(shape_fitter *fitter, const earthworks *works, co
         fitter->has_news = true;
     }
     known->pass = fitter->pass;
+    if (known->missing.suppliers)
+        fitter->missing = lack_merged(fitter->missing, known->missing);
     return known->fit;
 }
 
@@ -187,9 +189,15 @@ static bool add_stage(shape_fitter *fitter, earthworks *works, const GArray *sha
     return true;
 }
 
+lack fitter_lack(const shape_fitter *fitter)
+{
+    return fitter->missing;
+}
+
 earthworks *fitter_settle(shape_fitter *fitter, const GArray *shapes, bool is_strict, error *err)
 {
     g_autoptr(earthworks) works = earthworks_new(geo_metres(fitter->gen->frame, 1));
+    fitter->missing = (lack){0};
     if (shapes->len == 0)
         return g_steal_pointer(&works);
     if (!fitter->has_read) {

@@ -159,7 +159,7 @@ bool overview_stamp(generator *gen, uint64_t *out, error *err)
                               gen->config->city.buildings,
                               gen->config->city.streets,
                               mapped,
-                              imported + overlay_stamp(generator_overlay(gen), border),
+                              imported,
                               hash_bytes(0, &border, sizeof border)};
     *out = hash_bytes(0, parts, sizeof parts);
     return true;

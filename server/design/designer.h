@@ -15,6 +15,8 @@ struct studio {
     GHashTable *designers; /* by player_id; the console is 0 */
     design_state *shown;   /* to the players */
     unsigned ticks;
+    task refit;
+    bool is_refitting;
 };
 
 /* It outlives its player while work for it is off the loop. */

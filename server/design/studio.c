@@ -1,6 +1,7 @@
+#include "core/log.h"
 #include "server/design/designer.h"
 
-enum { MARKER_TICKS = 10 };
+enum { MARKER_TICKS = 10, REFIT_TICKS = 20 };
 
 static designer *designer_new(studio *room, player_id id, const char *author)
 {
@@ -113,6 +114,27 @@ static void on_blocks_changed(column_box area, void *context)
     }
 }
 
+static void refit(task *self)
+{
+    error err;
+    if (!world_design_refit(server_world(self->srv), &err))
+        log_warning("fitting the designs to the ground: %s", err.message);
+}
+
+static void end_refit(task *self)
+{
+    ((studio *)((char *)self - offsetof(studio, refit)))->is_refitting = false;
+}
+
+static void follow_downloads(studio *room)
+{
+    if (room->is_refitting || !lack_is_stale(room->shown->missing))
+        return;
+    room->is_refitting = true;
+    room->refit = (task){.work = refit, .done = end_refit};
+    server_submit(room->srv, &room->refit, PRIORITY_PLAYER);
+}
+
 /* Changes also come from the map and the command line, so the edition is watched. */
 static void on_tick(void *context)
 {
@@ -120,7 +142,8 @@ static void on_tick(void *context)
     g_autoptr(design_state) before = room->shown;
     room->shown = world_designs(server_world(room->srv));
     bool is_news = room->shown != before;
-    room->ticks++;
+    if (++room->ticks % REFIT_TICKS == 0)
+        follow_downloads(room);
     const GPtrArray *players = server_players(room->srv);
     for (guint i = 0; i < players->len; i++) {
         const player *who = players->pdata[i];

@@ -1,4 +1,5 @@
 /* The clerk answers what the visitor or the memory has. The rest is made on the workers, a step at a time. */
+#include "gen/design/design.h"
 #include "server/map/answers.h"
 #include "server/map/layers.h"
 #include "server/map/mercator.h"
@@ -31,7 +32,12 @@ static void take_step(request *req)
     tile_work *work = req->notes;
     error err;
     gint64 start = g_get_monotonic_time();
-    g_autoptr(GBytes) bytes = tiles_get(req->map->tiles, work->steps[work->next++], &err);
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(world_generator(req->map->place)), NULL);
+    tile_id id = work->steps[work->next++];
+    /* A design may have changed since the look-up, and browsers keep the tile under the stamp sent with it.
+     */
+    bool is_stamped = work->next < work->count || tiles_stamp(req->map->tiles, id, &work->kind.stamp, &err);
+    g_autoptr(GBytes) bytes = is_stamped ? tiles_get(req->map->tiles, id, &err) : NULL;
     world_note_work(req->map->place, WORK_MAP, start);
     if (!bytes)
         answer_failure(req, &err);

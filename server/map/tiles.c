@@ -5,6 +5,7 @@
 #include "core/cache.h"
 #include "core/hash.h"
 #include "core/provisional.h"
+#include "gen/design/design.h"
 #include "server/map/layers.h"
 #include "server/map/mercator.h"
 #include "server/map/shade.h"
@@ -133,6 +134,16 @@ static tile_range parts_of(const tile_store *tiles, tile_id id)
     return (tile_range){.range = {{0, 0}, {-1, -1}}};
 }
 
+/* Designs are not in the note, which is renewed only once the loop has heard of a change. */
+static bool stamp_far_view(tile_store *tiles, column_box area, int step, uint64_t *out, error *err)
+{
+    if (!read_note(tiles, NOTE_STAMP, find_overview_stamp, out, sizeof *out, err))
+        return false;
+    *out +=
+        overlay_stamp(generator_overlay(world_generator(tiles->place)), box_grown(area, TILE_APRON * step));
+    return true;
+}
+
 bool tiles_stamp(tile_store *tiles, tile_id id, uint64_t *out, error *err)
 {
     tile_id first = id, last = id;
@@ -148,7 +159,7 @@ bool tiles_stamp(tile_store *tiles, tile_id id, uint64_t *out, error *err)
     if (source_of(id) == FROM_REGIONS)
         shown = regions_stamp(tiles->regions, area);
     else if (source_of(id) != FROM_SURFACES || first.level > BLOCK_LEVEL
-                 ? !read_note(tiles, NOTE_STAMP, find_overview_stamp, &shown, sizeof shown, err)
+                 ? !stamp_far_view(tiles, area, tile_cells(first).step, &shown, err)
                  : !box_is_empty(area) && !world_blocks_stamp(tiles->place, area, &shown, err))
         return false;
     const uint64_t parts[] = {shown,
@@ -255,6 +266,7 @@ GBytes *tiles_peek(tile_store *tiles, uint64_t stamp)
 
 GBytes *tiles_get(tile_store *tiles, tile_id id, error *err)
 {
+    g_auto(design_pin) pin = overlay_pin(generator_overlay(world_generator(tiles->place)), NULL);
     tile_order order = {tiles, .id = id};
     return tiles_stamp(tiles, id, &order.stamp, err)
                ? take_bytes(cache_get(tiles->packed, order.stamp, make_tile, &order, err))

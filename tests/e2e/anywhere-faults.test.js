@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { HOUSE_HEIGHT_M, HOUSES, PLATEAU_M, Village } from './services/village.js';
 import { joinBot } from './support/bots.js';
 import { scratchFolder } from './support/files.js';
-import { statusOf } from './support/map-api.js';
+import { askAsAdmin, statusOf } from './support/map-api.js';
 import { newVillage, seenBy, standIns, villageWorld } from './support/open-data.js';
 import { report } from './support/program.js';
 import { blockIn, savedBlockNames, savedChunks } from './support/saves.js';
@@ -87,9 +87,13 @@ test('while services refuse, a player is told, and sees a stopgap that is replac
   await seesTop(GROUND_Y, 'an empty plot on coarse ground');
   await bot.until(() => /Mapterhorn/.test(actionBar), 'word of the service');
   await server.logged(/Mapterhorn.*429/);
+  // Its floor lies above the coarse ground, and below the surveyed one.
+  const pit = { do: 'add', x: -12, z: -20, elevation_m: PLATEAU_M + 2, radius_m: 3, slope_deg: 60, mode: 'cut' };
+  assert.equal((await askAsAdmin(server, 'design', { orders: [pit] })).status, 200);
   refusal.end();
   await seesTop(GROUND_Y + SURVEY_RISE_M, 'the surveyed ground');
   await bot.until(() => bot.entity.position.y > GROUND_Y + SURVEY_RISE_M, 'the player to be lifted out of it');
+  await bot.until(() => topOf((y) => seenBy(bot, pit.x, y, pit.z)) === GROUND_Y + 2, 'the pit');
   await until(async () => (await statusOf(server)).queues.regions === 0, 'the regions to be dealt with');
   assert.deepEqual(await savedChunks(folder, [{ x, z }]), [undefined]);
 

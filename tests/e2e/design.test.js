@@ -50,7 +50,8 @@ test('points come from a spreadsheet, go out and back as GeoJSON, and their GeoT
   const moved = await report(['design', world, 'import', sheet]);
   near(moved.cut_m3, (Math.PI * 6 * (4 + 16 + 64)) / 3, 10);
 
-  const bad = await terrablock(['design', world, 'import', fileWith(t, 'Plan A.csv', rows.join('\n').replace('45°', '90'))]);
+  const asUnicodeText = Buffer.from(rows.join('\n').replace('45°', '90'), 'utf16le');
+  const bad = await terrablock(['design', world, 'import', fileWith(t, 'Plan A.txt', asUnicodeText)]);
   assert.equal(bad.status, 1);
   assert.match(bad.stderr, /row 6: slope_deg must be from 1 to 89, not 90/);
 

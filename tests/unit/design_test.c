@@ -2,7 +2,10 @@
 
 #include "core/files.h"
 #include "gen/design/fitting.h"
+#include "server/map/tiles.h"
+#include "server/world/design/book.h"
 #include "server/world/design/report.h"
+#include "server/world/parts.h"
 #include "support/chunks.h"
 #include "support/testing.h"
 #include "support/town.h"
@@ -242,6 +245,40 @@ static void bad_orders_leave_the_design_as_it_was(void **state G_GNUC_UNUSED)
     test_world_close(place);
 }
 
+static GBytes *far_tile(tile_store *tiles)
+{
+    error err;
+    GBytes *packed = tiles_get(tiles, (tile_id){FORM_SURFACE, .level = BLOCK_LEVEL + 1}, &err);
+    assert_ok(packed, err);
+    return packed;
+}
+
+/* No loop tells the tiles of the changes, as it may not have yet. */
+static void a_stamp_leaves_the_map_and_memory_when_it_is_undone(void **state G_GNUC_UNUSED)
+{
+    world *place = open_plain();
+    tile_store *tiles = tiles_new(place, NULL);
+    g_autoptr(heightmap) block = heightmap_new((field_size){2, 1}, 40, 20);
+    block->rises_m[1] = 10;
+    heightmap_seal(block);
+    error err;
+    assert_ok(store_heightmap_add(world_store(place), "block", block, &err), err);
+    design(place, ada, "{'do':'stamp','heightmap':'block','x':40,'z':40}");
+    g_autoptr(GBytes) stamped = far_tile(tiles);
+    assert_int_equal(g_hash_table_size(place->designs->reliefs), 1);
+
+    undo(place, ada, false);
+    g_autoptr(GBytes) plain = far_tile(tiles);
+    assert_false(g_bytes_equal(plain, stamped));
+    assert_int_equal(g_hash_table_size(place->designs->reliefs), 0);
+
+    undo(place, ada, true);
+    g_autoptr(GBytes) again = far_tile(tiles);
+    assert_true(g_bytes_equal(again, stamped));
+    tiles_free(tiles);
+    test_world_close(place);
+}
+
 static earth_shape path_between(cone_tip from, cone_tip to)
 {
     return (earth_shape){.tip_count = 2, .tips = {from, to}};
@@ -325,6 +362,7 @@ int main(void)
         cmocka_unit_test(fills_take_the_highest_and_cuts_go_through_them),
         cmocka_unit_test(undo_restores_the_blocks_and_only_near_chunks_are_remade),
         cmocka_unit_test(bad_orders_leave_the_design_as_it_was),
+        cmocka_unit_test(a_stamp_leaves_the_map_and_memory_when_it_is_undone),
         cmocka_unit_test(streets_buildings_and_water_follow_within_their_stamps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,11 @@ static GString *whole_text(const char *path, error *err)
         error_set(err, "it is not a text of at most %d MB; save the sheet as CSV", MOST_BYTES >> 20);
         return NULL;
     }
+    bool is_unicode = text_stream_is_marked(in) || g_utf8_validate(text->str, -1, NULL);
+    g_autofree char *converted =
+        is_unicode ? NULL : g_convert(text->str, -1, "UTF-8", "CP1252", NULL, NULL, NULL);
+    if (converted)
+        g_string_assign(text, converted);
     return g_steal_pointer(&text);
 }
 
@@ -82,7 +87,7 @@ GArray *sheet_read(const char *path, const char *heading, error *err)
             has_content |= *(char *)cells->pdata[cells->len - 1] != '\0';
         } while (*at == separator && at++);
         g_ptr_array_add(cells, NULL);
-        sheet_row row = {line, (GStrv)g_ptr_array_free(cells, FALSE)};
+        sheet_row row = {line, (GStrv)g_ptr_array_free(cells, FALSE), separator};
         if (has_content && row.cells[0][0] != '#')
             g_array_append_val(rows, row);
         else

@@ -1,10 +1,11 @@
-/* A table as a spreadsheet saves it or a person types it. */
+/* A table as a spreadsheet saves it or a person types it: in UTF-8, UTF-16 or Windows-1252. */
 #pragma once
 #include "core/error.h"
 
 typedef struct {
     int line;
     GStrv cells; /* without the space around them */
+    char separator;
 } sheet_row;
 
 /* Of sheet_row, without empty rows and those that start with #. Cells are parted by whichever of comma,

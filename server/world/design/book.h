@@ -20,7 +20,7 @@ typedef struct design_book {
 design_book *design_book_open(world *place, error *err);
 /* Accepts NULL. */
 void design_book_free(design_book *book);
-/* It lasts as long as the book. */
+/* It lasts until the end of the turn. */
 heightmap *design_book_relief(design_book *book, int64_t id, error *err);
 
 /* orders.c */

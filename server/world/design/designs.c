@@ -2,11 +2,13 @@
 #include "server/world/edits.h"
 #include "server/world/parts.h"
 
-static earthworks *settle(design_book *book, const design_state *state, const char *design, bool is_strict,
-                          error *err)
+/* Gives a new state its earthworks. */
+static bool settle(design_book *book, design_state *state, bool is_strict, error *err)
 {
-    g_autoptr(GArray) shapes = design_shapes(book, state, design, is_strict, err);
-    return shapes ? fitter_settle(book->fitter, shapes, is_strict, err) : NULL;
+    g_autoptr(GArray) shapes = design_shapes(book, state, NULL, is_strict, err);
+    state->works = shapes ? fitter_settle(book->fitter, shapes, is_strict, err) : NULL;
+    state->missing = fitter_lack(book->fitter);
+    return state->works != NULL;
 }
 
 static bool load(design_book *book, error *err)
@@ -20,8 +22,7 @@ static bool load(design_book *book, error *err)
     if (!parts)
         return false;
     book->state = design_state_new(parts);
-    book->state->works = settle(book, book->state, NULL, false, err);
-    return book->state->works || error_prefix(err, "fitting the designs to the ground");
+    return settle(book, book->state, false, err) || error_prefix(err, "fitting the designs to the ground");
 }
 
 design_book *design_book_open(world *place, error *err)
@@ -61,6 +62,24 @@ heightmap *design_book_relief(design_book *book, int64_t id, error *err)
     return relief;
 }
 
+static gboolean is_idle_relief(void *id, void *relief G_GNUC_UNUSED, void *state)
+{
+    for (guint i = 0; i < ((design_state *)state)->parts->len; i++) {
+        const design_part *part = design_part_at(state, i);
+        if (part->kind == PART_STAMP && part->heightmap == (int64_t)GPOINTER_TO_SIZE(id) &&
+            design_is_on(state, part->design))
+            return false;
+    }
+    return true;
+}
+
+/* A heightmap takes up to 16 MB, so only those that shape the ground stay in memory. */
+static void end_turn(design_book *book)
+{
+    g_hash_table_foreach_remove(book->reliefs, is_idle_relief, book->state);
+    pthread_mutex_unlock(&book->turn);
+}
+
 void design_outcome_clear(design_outcome *outcome)
 {
     g_clear_pointer(&outcome->state, design_state_release);
@@ -75,10 +94,10 @@ design_state *world_designs(world *place)
     return state;
 }
 
-/* Gives a new state its earthworks, if the author may make them. */
+/* Settles a new state, if the author may make it. */
 static bool examine(design_book *book, design_author who, design_state *state, error *err)
 {
-    if (!(state->works = settle(book, state, NULL, true, err)))
+    if (!settle(book, state, true, err))
         return false;
     g_autoptr(GArray) patches =
         who.heeds_protection ? earthworks_difference(book->state->works, state->works) : NULL;
@@ -135,7 +154,7 @@ static bool change_in_turn(world *place, design_author who, json_object *orders,
 {
     pthread_mutex_lock(&place->designs->turn);
     bool ok = change(place->designs, who, orders, is_preview, out, err);
-    pthread_mutex_unlock(&place->designs->turn);
+    end_turn(place->designs);
     return ok;
 }
 
@@ -173,8 +192,38 @@ bool world_design_undo(world *place, design_author who, bool redo, design_outcom
 {
     pthread_mutex_lock(&place->designs->turn);
     bool ok = undo(place->designs, who, redo, out, err);
-    pthread_mutex_unlock(&place->designs->turn);
+    end_turn(place->designs);
     return ok;
+}
+
+static bool refit(design_book *book, error *err)
+{
+    if (!lack_is_stale(book->state->missing))
+        return true;
+    g_autoptr(design_state) state = design_state_new(g_array_copy(book->state->parts));
+    if (!settle(book, state, false, err))
+        return false;
+    publish(book, state);
+    return true;
+}
+
+bool world_design_refit(world *place, error *err)
+{
+    pthread_mutex_lock(&place->designs->turn);
+    bool ok = refit(place->designs, err);
+    end_turn(place->designs);
+    return ok;
+}
+
+/* With a fitter of its own, or a shape that was cut off at the limits could later be switched on like that.
+ */
+static earthworks *settle_alone(design_book *book, const design_state *state, const char *design, error *err)
+{
+    g_autoptr(GArray) shapes = design_shapes(book, state, design, false, err);
+    shape_fitter *fitter = fitter_new(book->place->gen, book->place->folder);
+    earthworks *works = shapes ? fitter_settle(fitter, shapes, false, err) : NULL;
+    fitter_free(fitter);
+    return works;
 }
 
 bool world_design_volumes(world *place, const char *design, earth_volumes *out, error *err)
@@ -185,7 +234,7 @@ bool world_design_volumes(world *place, const char *design, earth_volumes *out, 
     if (!design_part_find(state, switch_id(design)))
         return error_set(err, "there is no design \"%s\"", design);
     pthread_mutex_lock(&place->designs->turn);
-    g_autoptr(earthworks) works = settle(place->designs, state, design, false, err);
-    pthread_mutex_unlock(&place->designs->turn);
+    g_autoptr(earthworks) works = settle_alone(place->designs, state, design, err);
+    end_turn(place->designs);
     return works && generator_volumes(place->gen, NULL, works, out, err);
 }

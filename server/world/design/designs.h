@@ -36,6 +36,9 @@ bool world_design_preview(world *place, design_author who, json_object *orders, 
 /* Takes back the author's latest step, or puts back the last one taken. Others' later steps stay. */
 bool world_design_undo(world *place, design_author who, bool redo, design_outcome *out, error *err);
 
+/* Fits the shapes again if downloads have come that they did without. It is no step in any history. */
+bool world_design_refit(world *place, error *err);
+
 /* Of one design by itself, whether on or off; with NULL, of all that are on. */
 bool world_design_volumes(world *place, const char *design, earth_volumes *out, error *err);
 

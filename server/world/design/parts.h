@@ -1,5 +1,6 @@
 /* What designs consist of. */
 #pragma once
+#include "core/provisional.h"
 #include "gen/design/earthworks.h"
 
 enum {
@@ -56,6 +57,7 @@ typedef struct {
     uint64_t edition;  /* counts the changes since the world was opened */
     GArray *parts;     /* by id: points and stamps, then links, then a switch for each design */
     earthworks *works; /* of the designs that are on */
+    lack missing;      /* the downloads without which they were fitted */
 } design_state;
 
 /* From parts in any order, which it takes over. Leaves out removed ones and links with a loose end. */

@@ -9,7 +9,10 @@ build_packages=(
     libuv1-dev libmbedtls-dev libcurl4-openssl-dev libedit-dev libmicrohttpd-dev
     tzdata libtimezonemap-data
 )
-test_packages=(gpsd libcmocka-dev chromium clang-format clang-tidy shellcheck gdal-bin osmium-tool sqlite3 tmux unzip webp zip)
+test_packages=(
+    libcmocka-dev clang-format clang-tidy mypy pyflakes3 shellcheck
+    chromium gdal-bin gpsd osmium-tool sqlite3 tmux unzip webp zip
+)
 node_version=22
 
 install_packages() {

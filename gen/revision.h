@@ -1,4 +1,4 @@
 #pragma once
 
 /* Raised when the same inputs give other blocks. Cached layers are then made again; saved regions stay. */
-enum { GENERATOR_REVISION = 1 };
+enum { GENERATOR_REVISION = 2 };

@@ -12,6 +12,7 @@ import math
 import multiprocessing
 import sys
 from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 import rasterio
@@ -19,6 +20,8 @@ import rasterio.warp
 import torch
 import torch.nn.functional as F
 from scipy.optimize import linear_sum_assignment
+from torch import Tensor
+from torch.nn import Sequential
 
 # These, and features(), are mirrored in gen/nature/crown_filter.c.
 INPUTS, CHANNELS, DILATIONS, HALO_M = 5, 12, (1, 2, 1), 9
@@ -27,10 +30,15 @@ STEPS, BATCH, PATCH_M, SPREAD_M, MATCH_M = 3500, 16, 48, 2.0, 6
 TABLE = Path(__file__).parent.parent / "gen/nature/tables/crown_weights.c"
 
 
-def read_crops(folder):
-    """Each is its pixels, their size in metres, and its trees in metres from its middle."""
+class Crop(TypedDict):
+    levels: list[Tensor]
+    trees: Tensor  # in metres from its middle
+    reach: float  # half its side, in metres
+
+
+def read_crops(folder: Path) -> list[Crop]:
     marked = json.loads((folder / "trees.geojson").read_text())["features"]
-    crops = []
+    crops: list[Crop] = []
     for path in sorted(folder.glob("naip/*[02468].tif")):
         places = [tree["geometry"]["coordinates"] for tree in marked if tree["properties"]["crop"] == path.stem]
         with rasterio.open(path) as file:
@@ -45,7 +53,7 @@ def read_crops(folder):
     return crops
 
 
-def view(crop, side, turn, shift, level=0):
+def view(crop: Crop, side: int, turn: Tensor, shift: Tensor, level: int = 0) -> tuple[Tensor, Tensor, Tensor]:
     """A square of `side` cells of about a metre, with a halo, and the trees from its middle."""
     steps = torch.arange(side + 2 * HALO_M) - (side + 2 * HALO_M - 1) / 2
     places = torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1) @ turn + shift
@@ -54,7 +62,7 @@ def view(crop, side, turn, shift, level=0):
     return pixels[:4] / pixels[4:].clamp(min=0.5), known, (crop["trees"] - shift) @ turn.inverse()
 
 
-def features(pixels, known, has_infrared):
+def features(pixels: Tensor, known: Tensor, has_infrared: bool) -> Tensor:
     red, green, blue, infrared = pixels.unbind(-3)
     total = red + green + blue + 30
     planes = [total / 150 - 2.2, 10 * (2 * green - red - blue) / total, 10 * (red - blue) / total,
@@ -62,7 +70,7 @@ def features(pixels, known, has_infrared):
     return torch.stack(planes, -3) * known
 
 
-def example(crop, random):
+def example(crop: Crop, random: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
     """Seen from any side, in other light and through another camera."""
     angle, zoom = random.uniform(0, 2 * math.pi), math.exp(random.normal(0, 0.12))
     turn = torch.tensor([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]]) * zoom
@@ -77,14 +85,13 @@ def example(crop, random):
     return pixels, known, torch.exp(-0.5 * (nearest / SPREAD_M) ** 2).reshape(1, len(steps), -1)
 
 
-def train(crops, has_infrared):
+def train(crops: list[Crop], has_infrared: bool) -> Sequential:
     torch.manual_seed(1)
     random = np.random.default_rng(1)
     stages = [torch.nn.Conv2d(INPUTS, CHANNELS, 4, stride=2)]
     stages += [torch.nn.Conv2d(CHANNELS, CHANNELS, 3, dilation=dilation) for dilation in DILATIONS]
-    net = torch.nn.Sequential(*[part for stage in stages
-                                for part in (stage, torch.nn.BatchNorm2d(CHANNELS), torch.nn.ReLU())],
-                              torch.nn.Conv2d(CHANNELS, 1, 1))
+    net = Sequential(*[part for stage in stages for part in (stage, torch.nn.BatchNorm2d(CHANNELS), torch.nn.ReLU())],
+                     torch.nn.Conv2d(CHANNELS, 1, 1))
     net[-1].bias.data.fill_(-2.5)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.015, total_steps=STEPS, pct_start=0.1)
@@ -100,7 +107,7 @@ def train(crops, has_infrared):
     return net.eval().requires_grad_(False)
 
 
-def f_score(net, crops, has_infrared, least):
+def f_score(net: Sequential, crops: list[Crop], has_infrared: bool, least: float) -> float:
     matched = total = 0
     for crop in crops:
         side = 2 * round(crop["reach"])
@@ -113,14 +120,14 @@ def f_score(net, crops, has_infrared, least):
     return 2 * matched / total
 
 
-def weights_of(net, least):
+def weights_of(net: Sequential, least: float) -> list[float]:
     """For each stage its biases, then its weights by row, column, input and output. Crowns score above 0."""
     stages = [torch.nn.utils.fuse_conv_bn_eval(net[n], net[n + 1]) for n in range(0, len(net) - 1, 3)]
     parts = [part for stage in stages for part in (stage.bias, stage.weight.permute(2, 3, 1, 0))]
     return torch.cat([part.flatten() for part in (*parts, net[-1].bias - least, net[-1].weight)]).tolist()
 
 
-def learn(has_infrared):
+def learn(has_infrared: bool) -> str:
     """One row of the table."""
     torch.set_num_threads(1)
     crops, holds_out = read_crops(Path(sys.argv[1])), "--hold-out" in sys.argv
@@ -134,9 +141,9 @@ def learn(has_infrared):
     return "{\n" + ",\n".join(rows) + "\n},\n"
 
 
-def main():
+def main() -> None:
     with multiprocessing.Pool(2) as pool:
-        rows = pool.map(learn, (0, 1))
+        rows = pool.map(learn, (False, True))
     if "--hold-out" not in sys.argv:
         TABLE.write_text('/* Written by tools/crown-filter.py from trees that Ventura et al. (2024) marked (CC BY 4.0). */\n'
                          '#include "gen/nature/crown_filter.h"\n\n/* clang-format off */\n'

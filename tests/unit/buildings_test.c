@@ -403,7 +403,7 @@ static void a_model_replaces_the_whole_footprint_beneath_it(void **state G_GNUC_
     town_box(map, FLAT "height=20", -20, -60, 0, -40);
     const char *folder = test_world_create(0);
     town_write(map, path_in(folder, "town.osm"));
-    test_world_configure(folder, "world { origin = \"47,9\" } terrain { trees = no }\n"
+    test_world_configure(folder, "world { origin = \"47,9\" } terrain { trees = no grass = no }\n"
                                  "source { role = osm path = \"town.osm\" }");
     world *place = test_world_open(folder, WORLD_WRITE, 1);
     column_pos far_end = {-69, -2}, under_model = {20, -10}, neighbour = {-19, 42};

@@ -67,7 +67,7 @@ static void the_top_view_is_a_map_with_shadows_and_depths(void **state G_GNUC_UN
     assert_true(AT(-8, -8).g < AT(0, 20).g - 40);
     assert_true(AT(15, 20).b > AT(15, 20).r + 30);
     assert_true(AT(15, -20).g > AT(15, 20).g + 30);
-    assert_true(AT(-19.5, 20.5).g < 150);
+    assert_true(AT(-19.55, 20.45).g < 150);
     assert_true(AT(-19.9, 20.1).g > 180);
 #undef AT
     g_free(image.pixels);

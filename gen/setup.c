@@ -299,7 +299,7 @@ static void choose_heights(world_settings *world, relief_survey found, const osm
                     100 * found.sunken_share);
     }
     report_line(report, "%-11s about %.0f to %.0f m; blocks from y = %d to %d, with sea level at y = %d",
-                "heights", found.ground.lowest, found.ground.highest, world->min_y,
+                "heights", round(found.ground.lowest) + 0.0, round(found.ground.highest) + 0.0, world->min_y,
                 world->min_y + world->height - 1, world->sea_level_y);
 }
 
@@ -320,7 +320,7 @@ bool setup_world(settings *config, const char *folder, setup_options options, GS
     enum { MEMORY_BUDGET = 32 << 20 };
     world_settings *world = &config->world;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    if (!vector_sources_settle(config, folder, notes, err))
+    if (!vector_sources_settle(config, 0, folder, notes, err))
         return false;
     g_autoptr(GArray) osm_files = osm_files_find(config, folder, err);
     if (!osm_files || (!options.has_origin && !choose_origin(config, folder, osm_files, err)))
@@ -360,5 +360,25 @@ bool setup_world(settings *config, const char *folder, setup_options options, GS
     if (net && found.ground.highest <= 0 && found.ground.lowest < 0)
         log_warning("all of this world lies below sea level; in LAT,LON the latitude comes first");
     choose_heights(world, found, &osm_summary_of(mapped)->totals, options, report);
+    return true;
+}
+
+bool setup_layers(settings *config, size_t first, const char *folder, const geo *frame, column_box near,
+                  GString *report, error *err)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    if (!vector_sources_settle(config, first, folder, notes, err))
+        return false;
+    g_autoptr(GArray) files = osm_files_find(config, folder, err);
+    g_autoptr(osm_index) mapped = files ? osm_open(config, folder, frame, 0, err) : NULL;
+    if (!mapped)
+        return false;
+    for (guint i = 0; i < files->len; i++) {
+        const osm_file *file = &g_array_index(files, osm_file, i);
+        if (file->layer && file->layer >= config->sources + first)
+            report_layer(report, file, &osm_summary_of(mapped)->files[i], near);
+    }
+    for (guint i = 0; i < notes->len; i++)
+        report_line(report, "%-11s %s", "", (const char *)notes->pdata[i]);
     return true;
 }

@@ -38,7 +38,7 @@ static bool refuse_position(const batch_site *site, lat_lon place, error *err)
     lat_lon centre = geo_to_lat_lon(site->frame, box_middle(site->border));
     return error_set(
         err,
-        "it stands at %.6f,%.6f, outside the world, which is %.1f x %.1f km around %.6f,%.6f and so "
+        "it stands at %.6f,%.6f, outside the world, which is %.4g x %.4g km around %.6f,%.6f and so "
         "%.1f km away; check --crs and --axes, move it with --at LAT,LON, or widen the border",
         place.lat, place.lon, geo_metres(site->frame, box_width(site->border)) / 1000,
         geo_metres(site->frame, box_depth(site->border)) / 1000, centre.lat, centre.lon,

@@ -10,6 +10,11 @@ bool vector_read(const char *path, const source_setting *setting, const element_
 /* Changes with the setting, and with any file that belongs to the source. */
 uint64_t vector_version(const char *path, const source_setting *setting);
 
-/* Turns each vector source without tags into one for each layer that is recognised, with the tags that were
- * guessed. Appends lines on the layers that are left out, and on what was assumed. */
-bool vector_sources_settle(settings *config, const char *folder, GPtrArray *notes, error *err);
+/* Whether its name or its start is that of a vector file, or it is a folder or zip archive with one. Formats
+ * that may hold models do not count. */
+bool vector_is_at(const char *path);
+
+/* From the source `first` on, turns each vector source without tags into one for each layer that is
+ * recognised, with the tags that were guessed. Appends lines on the layers that are left out, and on what was
+ * assumed. */
+bool vector_sources_settle(settings *config, size_t first, const char *folder, GPtrArray *notes, error *err);

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "gen/sources/crs.h"
 #include "gen/sources/offline.h"
+#include "gen/vector/vector.h"
 
 enum { MOST_FILES = 100000 };
 
@@ -113,6 +114,35 @@ bool vector_layers_visit(const char *path, const source_setting *setting, layer_
 {
     g_autoptr(GString) others = g_string_new(NULL);
     return offline_call(visit_path, &(visiting){path, setting, visit, context, others, 0}, err);
+}
+
+static bool starts_as_geojson(const char *path)
+{
+    char head[4096] = "";
+    FILE *in = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!in)
+        return false;
+    head[fread(head, 1, sizeof head - 1, in)] = '\0';
+    fclose(in);
+    return strstr(head, "\"FeatureCollection\"") != NULL;
+}
+
+bool vector_is_at(const char *path)
+{
+    static const char *const ending = "\\.(shp|gpkg|geojson[ls]?(\\.gz)?|fgb|tab|mif|sqlite|dxf|gpx|gdb/?)$";
+    bool is_zip = text_matches("\\.zip$", path);
+    if (text_matches(ending, path))
+        return true;
+    if (!is_zip && !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return text_matches("\\.csv$", path) || (text_matches("\\.json$", path) && starts_as_geojson(path));
+    gdal_start();
+    g_autofree char *folder = g_strconcat(is_zip ? "/vsizip/" : "", path, NULL);
+    char **names = VSIReadDirRecursive(folder);
+    bool found = false;
+    for (char **name = names; name && *name && !found; name++)
+        found = text_matches(ending, *name);
+    CSLDestroy(names);
+    return found;
 }
 
 bool vector_next(const vector_layer *layer, OGRFeatureH *out, error *err)

@@ -73,9 +73,9 @@ static void remove_source(settings *config, size_t index)
             (config->source_count - index) * sizeof *config->sources);
 }
 
-bool vector_sources_settle(settings *config, const char *folder, GPtrArray *notes, error *err)
+bool vector_sources_settle(settings *config, size_t first, const char *folder, GPtrArray *notes, error *err)
 {
-    for (size_t i = 0, left = config->source_count; left > 0; left--, i++) {
+    for (size_t i = first, left = config->source_count - first; left > 0; left--, i++) {
         if (config->sources[i].role != ROLE_VECTOR)
             continue;
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

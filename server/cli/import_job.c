@@ -86,6 +86,20 @@ static void pass_on_warnings(job_link *link, const GPtrArray *batches)
         job_warn(link, "%u more files gave no model", empty - WARNINGS_SHOWN);
 }
 
+/* A mesh in another unit, or a toy, comes out as a few blocks. */
+static void warn_if_tiny(job_link *link, const geo *frame, const GPtrArray *batches)
+{
+    const double least_building_m = 4;
+    for (guint i = 0; i < MIN(batches->len, WARNINGS_SHOWN); i++) {
+        const model_batch *batch = batches->pdata[i];
+        double size_m =
+            geo_metres(frame, MAX(MAX(box_width(batch->box), box_depth(batch->box)), batch->tallest));
+        if (batch->count == 1 && batch->by_kind[OBJECT_UNKNOWN] == 1 && size_m <= least_building_m)
+            job_warn(link, "%s: it is no more than %g m in size; if that is too small, give its --unit",
+                     batch->path, size_m);
+    }
+}
+
 static json_object *run_import(world *place, json_object *request, job_link *link, error *err)
 {
     g_autoptr(GPtrArray) paths = paths_of(request);
@@ -94,13 +108,16 @@ static json_object *run_import(world *place, json_object *request, job_link *lin
     g_autoptr(GPtrArray) batches = import_files(place, &order, &turnover, err);
     if (!batches)
         return NULL;
+    const geo *frame = generator_geo(world_generator(place));
     pass_on_warnings(link, batches);
+    if (order.options.unit_m == 0)
+        warn_if_tiny(link, frame, batches);
     if (batches->len > 1 && order.options.has_position)
         job_warn(link,
                  "--at puts all %u files in one place, on top of each other; to keep them apart, import them "
                  "one by one, or leave it out for files that state their place",
                  batches->len);
-    return import_report(generator_geo(world_generator(place)), batches, &turnover);
+    return import_report(frame, batches, &turnover);
 }
 
 const job_kind import_job = {"import", run_import};

@@ -35,7 +35,10 @@ static GArray *find_named(store *db, model_filter filter, const char *which, boo
     g_autoptr(GArray) ids = store_models_find(db, &filter, err);
     bool ok =
         ids &&
-        (ids->len > 0 || error_set(err, "there is no model %s; `terrablock models DIR` lists them", which)) &&
+        (ids->len > 0 ||
+         error_set(
+             err, "there is no model %s; `terrablock models DIR` lists them, and --name takes part of a name",
+             which)) &&
         (ids->len == 1 || may_be_several ||
          error_set(err, "%u models are called %s; give the number of one, or --all", ids->len, which));
     return ok ? g_steal_pointer(&ids) : NULL;

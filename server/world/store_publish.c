@@ -100,6 +100,33 @@ static bool remove_namesakes(store *db, model_batch *batch, model_turnover *turn
     return ok;
 }
 
+static void add_content(GHashTable *paths, int64_t content, const char *path)
+{
+    g_hash_table_insert(paths, g_memdup2(&content, sizeof content), g_strdup(path));
+}
+
+/* As when an archive and what was unpacked from it are both imported: hiding a model would leave its twin. */
+static bool warn_of_twins(store *db, const GPtrArray *batches, error *err)
+{
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    sqlite3_stmt *row = store_prepare(db, "SELECT content, path FROM model_files WHERE " FILE_IS_LIVE, err);
+    while (row && store_row(row))
+        add_content(paths, sqlite3_column_int64(row, 0), (const char *)sqlite3_column_text(row, 1));
+    for (guint i = 0; i < batches->len; i++) {
+        model_batch *batch = batches->pdata[i];
+        const char *twin = g_hash_table_lookup(paths, &batch->content);
+        if (twin)
+            g_ptr_array_add(
+                batch->notes.warnings,
+                g_strdup_printf("%s gave the same models in the same place, and both stay; "
+                                "`terrablock models DIR drop --all --file FILE` deletes those of one",
+                                twin));
+        else
+            add_content(paths, (int64_t)batch->content, batch->path);
+    }
+    return row && store_finish(db, row, err);
+}
+
 static bool publish_file(store *db, const model_batch *batch, model_turnover *turnover, error *err)
 {
     sqlite3_stmt *row =
@@ -134,6 +161,7 @@ bool staging_publish(store *db, const GPtrArray *batches, model_turnover *turnov
         ok = remove_same_path(db, ((const model_batch *)filled->pdata[i])->path, turnover, err);
     for (guint i = 0; ok && i < filled->len; i++)
         ok = remove_namesakes(db, filled->pdata[i], turnover, err);
+    ok = ok && warn_of_twins(db, filled, err);
     for (guint i = 0; ok && i < filled->len; i++)
         ok = publish_file(db, filled->pdata[i], turnover, err);
     return store_end(db, ok, err);

@@ -155,3 +155,38 @@ test('a folder of tiles is imported whole or not at all, and says what it skippe
   const wide = await makeWorld(t, [...ground, '--border', 200000]);
   assert.match((await succeed(['import', wide, joinPath(folder, 'b.jsonl')])).stderr, /100 km from the world's origin/);
 });
+
+test('a vector file becomes a source once, and one that is not understood changes nothing', async (t) => {
+  const world = await plainWorld(t, 20);
+  const settings = joinPath(world, 'terrablock.conf');
+  const before = readFileSync(settings, 'utf8');
+  const folder = scratchFolder(t);
+  const ring = [-5, 5, 5, -5, -5].map((x, i) => latLonOf(x, i % 4 < 2 ? -5 : 5).split(',').reverse().map(Number));
+  const feature = { type: 'Feature', properties: { Z9: 17 }, geometry: { type: 'Polygon', coordinates: [ring] } };
+  const file = joinPath(folder, 'a.geojson');
+  writeFileSync(file, JSON.stringify({ type: 'FeatureCollection', features: [feature] }));
+  const zip = joinPath(scratchFolder(t), 'A.ZIP');
+  execFileSync('zip', ['-qj', zip, file]);
+
+  assert.match((await terrablock(['import', world, file])).stderr, /--tags.*has the columns Z9/);
+  assert.equal(readFileSync(settings, 'utf8'), before);
+  const command = ['import', world, zip, '--tags', 'building=yes, roof:shape=flat, height={Z9}'];
+  assert.equal((await report(command)).sources_added, 1);
+  assert.equal((await report(command)).sources_added, 0);
+  const house = await report(['probe', world, '0,0']);
+  assert.equal(house.kind, 'building');
+  assert.ok(Math.abs(house.top_y - house.ground_y - 17) <= 1, JSON.stringify(house));
+
+  writeFileSync(joinPath(folder, 'hall.kml'), readFileSync(blockKml(t, { altitude: 9 })));
+  assert.equal((await report(['import', world, folder])).imported, 1);
+});
+
+test('a model of a few blocks, and one that is there already under another name, are pointed out', async (t) => {
+  const world = await plainWorld(t, 20);
+  const [first, second] = ['a.obj', 'b.obj'].map((name) => joinPath(scratchFolder(t), name));
+  for (const path of [first, second]) writeFileSync(path, 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n');
+  assert.match((await succeed(['import', world, first, '--at', '0,0'])).stderr, /a\.obj: .* give its --unit/);
+  const twin = await succeed(['import', world, second, '--at', '0,0']);
+  assert.ok(twin.stderr.includes(`${first} gave the same models`), twin.stderr);
+  assert.doesNotMatch((await succeed(['import', world, second, '--at', '0,0', '--unit', 8])).stderr, /warning/);
+});

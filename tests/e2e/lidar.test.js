@@ -14,6 +14,7 @@ test('import adds a cloud to the settings once, and a bad one changes nothing', 
   const scratch = scratchFolder(t);
   const zip = join(scratch, 'survey.zip');
   execFileSync('zip', ['-qj', zip, sharedData('lidar/mississippi-unit-override.las')]);
+  execFileSync('zip', ['-qj', zip, sharedData('models/citygml/denhaag_parts.gml')]);
   const world = await makeWorld(t, ['--lidar', nebraska(), '--border', 20]);
   const settings = join(world, 'terrablock.conf');
   appendFileSync(settings, '# my own remark');
@@ -29,6 +30,7 @@ test('import adds a cloud to the settings once, and a bad one changes nothing', 
   const added = await succeed(['import', world, zip]);
   assert.match(added.stdout, /6280 points in NAD83 \/ Mississippi West.*heights in feet\n *lies in 32\.98\d+,-91\.15/);
   assert.match(added.stderr, /around 32\.98\d+,-91\.14\d+, wholly outside this world/);
+  assert.match(added.stderr, /only the point clouds .* such as .*denhaag_parts\.gml/);
   assert.equal((await report(['import', world, zip])).sources_added, 0);
   assert.equal(readFileSync(settings, 'utf8'), `${before}\nsource {\n    role = lidar\n    path = "${zip}"\n}\n`);
   assert.equal(readdirSync(join(world, 'cache/lidar')).filter((name) => name !== 'lock').length, 1);

@@ -273,6 +273,14 @@ static void the_finest_level_comes_with_its_surfaces_roles(void **state G_GNUC_U
         "<posList srsDimension='2'>0 0 4 0 4 5 0 5</posList></exterior></Polygon></lod0FootPrint>"
         "</Building></cityObjectMember>";
     assert_size(read_with(written(city(flat, "")), somewhere).box, (vec3){4, 5, 7});
+
+    const char *with_eaves =
+        "<cityObjectMember><Building><measuredHeight>7</measuredHeight><lod0FootPrint><Polygon><exterior>"
+        "<posList>0 0 0 4 0 0 4 5 0 0 5 "
+        "0</posList></exterior></Polygon></lod0FootPrint><lod0RoofEdge><Polygon>"
+        "<exterior><posList>-1 -1 3 5 -1 3 5 6 3 -1 6 3</posList></exterior></Polygon></lod0RoofEdge>"
+        "</Building></cityObjectMember>";
+    assert_size(read_with(written(city(with_eaves, "")), somewhere).box, (vec3){4, 5, 7});
 }
 
 static const char *folder_with_image(void)

@@ -98,7 +98,7 @@ static void a_shapefile_in_feet_is_understood(void **state G_GNUC_UNUSED)
     settings_add_source(area.config, ROLE_VECTOR, path);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     error err;
-    assert_ok(vector_sources_settle(area.config, area.folder, notes, &err), err);
+    assert_ok(vector_sources_settle(area.config, 0, area.folder, notes, &err), err);
     assert_string_equal(area.config->sources->tags,
                         "building=yes, height={BLDG_HGT} ft, building:levels={NUM_FLOORS}");
     mapped_open(&area);
@@ -107,7 +107,7 @@ static void a_shapefile_in_feet_is_understood(void **state G_GNUC_UNUSED)
 
     assert_int_equal(remove(path_in(area.folder, "BldgFootprints.prj")), 0);
     g_clear_pointer(&area.config->sources->tags, g_free);
-    assert_ok(vector_sources_settle(area.config, area.folder, notes, &err), err);
+    assert_ok(vector_sources_settle(area.config, 0, area.folder, notes, &err), err);
     assert_contains(notes->pdata[0], "assumed: layer BldgFootprints is in degrees");
 }
 

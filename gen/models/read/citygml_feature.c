@@ -269,6 +269,16 @@ static bool is_opening(mesh_role role)
     return role == MESH_WINDOW || role == MESH_DOOR;
 }
 
+static bool offers_footprint(const GArray *offers)
+{
+    for (guint i = 0; i < offers->len; i++) {
+        const gml_node *node = g_array_index(offers, offer, i).node;
+        if (gml_is(node, "lod0FootPrint") && (node->link || node->child))
+            return true;
+    }
+    return false;
+}
+
 static bool add_offers(feature_reader *in, const GArray *offers, int detail)
 {
     const GArray *polygons = in->object->polygons->polygons;
@@ -279,6 +289,9 @@ static bool add_offers(feature_reader *in, const GArray *offers, int detail)
         for (guint i = 0; i < offers->len; i++) {
             const offer *one = &g_array_index(offers, offer, i);
             if (one->is_whole != whole || (one->detail != detail && !is_opening(one->role)))
+                continue;
+            /* The stated height counts from the footprint, and not from the eaves. */
+            if (gml_is(one->node, "lod0RoofEdge") && offers_footprint(offers))
                 continue;
             surface_look style = {.look = plain_material};
             style.look.role = one->role;

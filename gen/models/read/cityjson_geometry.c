@@ -57,7 +57,7 @@ static bool read_vertex(const face_reader *in, const json_cell *cell, vec3 *out)
     size_t count =
         in->is_template ? city->template_vertices->len : spool_size(city->current->vertices) / sizeof *out;
     if (index < 0 || (size_t)index >= count)
-        return error_set(in->err, "there is no vertex number %g", cell_number(cell));
+        return error_set(in->err, "there is no vertex number %.12g", cell_number(cell));
     if (in->is_template) {
         *out = g_array_index(city->template_vertices, vec3, index);
         return true;

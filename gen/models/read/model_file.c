@@ -1,6 +1,7 @@
 /* Tells the format from the content, and hands the file to its reader. */
 #include "gen/models/read/model_file.h"
 
+#include "core/text.h"
 #include "gen/models/model_limits.h"
 #include "gen/models/read/citygml.h"
 #include "gen/models/read/cityjson.h"
@@ -160,4 +161,33 @@ bool model_folder_list(const char *folder, GPtrArray *paths, error *err)
     for (guint i = 0; i < chosen->len; i++)
         g_ptr_array_add(paths, g_strdup(chosen->pdata[i]));
     return chosen->len > 0 || error_set(err, "the folder holds no models: %s", known_formats);
+}
+
+static char *first_in_archive(const char *path)
+{
+    error ignored;
+    g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    reading session = {
+        .options = &(model_options){0}, .sink = &(model_sink){.warnings = warnings}, .warned = warned};
+    g_autoptr(bundle) files = bundle_of_disk(&session.budget);
+    g_autoptr(bundle) entries = bundle_of_archive(files, path, &ignored);
+    g_autoptr(GPtrArray) paths = entries ? bundle_entries(entries) : NULL;
+    return paths && formats_choose(&session, entries, paths, true, &ignored) && paths->len > 0
+               ? g_strconcat(path, paths->pdata[0], NULL)
+               : NULL;
+}
+
+char *model_first_within(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return text_matches("\\.zip$", path) ? first_in_archive(path) : NULL;
+    error ignored;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    model_folder_list(path, paths, &ignored);
+    char *first = NULL;
+    for (guint i = 0; i < paths->len && !first; i++)
+        first = text_matches("\\.zip$", paths->pdata[i]) ? first_in_archive(paths->pdata[i])
+                                                         : g_strdup(paths->pdata[i]);
+    return first;
 }

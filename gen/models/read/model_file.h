@@ -45,3 +45,5 @@ typedef struct {
 bool model_file_read(const char *path, const model_options *options, model_sink *sink, error *err);
 /* Appends the files of models in a folder and those below it, in the order of their names. */
 bool model_folder_list(const char *folder, GPtrArray *paths, error *err);
+/* The first file of models in a folder or zip archive, for the caller to free; NULL if there is none. */
+char *model_first_within(const char *path);

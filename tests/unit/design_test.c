@@ -16,11 +16,19 @@ enum { PLAIN_M = 10, SEA_Y = 62, REACH = 48 };
 
 static const design_author ada = {.name = "Ada"}, bob = {.name = "Bob"};
 
-static world *open_plain(void)
+/* Its ground is made once, for all the tests that leave it level. */
+static int open_plain(void **state)
 {
     const char *folder = test_world_create(0);
     test_world_configure(folder, "terrain { trees = false } world { min_y = -64 }");
-    return test_world_open(folder, WORLD_WRITE, 1);
+    *state = test_world_open(folder, WORLD_WRITE, 1);
+    return 0;
+}
+
+static int close_plain(void **state)
+{
+    test_world_close(*state);
+    return 0;
 }
 
 /* With ' for ". */
@@ -37,6 +45,12 @@ static void design(world *place, design_author who, const char *text)
 {
     error err;
     assert_ok(obey(place, who, text, &err), err);
+}
+
+static int level_plain(void **state)
+{
+    design(*state, ada, "{'do':'discard'}");
+    return 0;
 }
 
 static void undo(world *place, design_author who, bool redo)
@@ -130,9 +144,9 @@ static double platform(double x, double z)
     return fmax(8 - away, 0);
 }
 
-static void shapes_match_their_formulas_and_volumes(void **state G_GNUC_UNUSED)
+static void shapes_match_their_formulas_and_volumes(void **state)
 {
-    world *place = open_plain();
+    world *place = *state;
     design(place, ada, POINT("a", 3, -2, 30, 5, 30));
     assert_shape(place, cone, 0, frustum_m3(20, 5, 5 + 20 * sqrt(3)));
     undo(place, ada, false);
@@ -153,12 +167,11 @@ static void shapes_match_their_formulas_and_volumes(void **state G_GNUC_UNUSED)
     /* On the plane through the three, a quarter of the way from the first to each of the others. */
     design(place, ada, "{'do':'change','id':9,'raise_m':8},{'do':'change','id':10,'raise_m':16}");
     assert_int_equal(ground_m(place, -10, -8), 18 + 2 + 4);
-    test_world_close(place);
 }
 
-static void fills_take_the_highest_and_cuts_go_through_them(void **state G_GNUC_UNUSED)
+static void fills_take_the_highest_and_cuts_go_through_them(void **state)
 {
-    world *place = open_plain();
+    world *place = *state;
     design(place, ada, POINT("a", 0.5, 0.5, 40, 0, 45) "," POINT("b", 10.5, 0.5, 20, 15, 45));
     assert_int_equal(ground_m(place, 10, 0), 30);
     assert_int_equal(ground_m(place, 24, 0), 20);
@@ -172,7 +185,6 @@ static void fills_take_the_highest_and_cuts_go_through_them(void **state G_GNUC_
     assert_int_equal(ground_m(place, 0, 0), PLAIN_M);
     undo(place, ada, true);
     assert_int_equal(ground_m(place, -6, 0), 29);
-    test_world_close(place);
 }
 
 static void undo_restores_the_blocks_and_only_near_chunks_are_remade(void **state G_GNUC_UNUSED)
@@ -209,7 +221,7 @@ static void undo_restores_the_blocks_and_only_near_chunks_are_remade(void **stat
     test_world_close(place);
 }
 
-static void bad_orders_leave_the_design_as_it_was(void **state G_GNUC_UNUSED)
+static void bad_orders_leave_the_design_as_it_was(void **state)
 {
     static const char *const cases[][2] = {
         {POINT("a", 0, 0, 20, 2, 0), "slope_deg must be from 1 to 89"},
@@ -228,7 +240,7 @@ static void bad_orders_leave_the_design_as_it_was(void **state G_GNUC_UNUSED)
         {"{'do':'off','design':'nothing'}", "there is no design"},
         {"7", "\"do\""},
     };
-    world *place = open_plain();
+    world *place = *state;
     g_autoptr(design_state) before = world_designs(place);
     error err;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -242,7 +254,6 @@ static void bad_orders_leave_the_design_as_it_was(void **state G_GNUC_UNUSED)
     g_autoptr(design_state) after = world_designs(place);
     assert_ptr_equal(after, before);
     assert_int_equal(ground_m(place, 0, 0), PLAIN_M);
-    test_world_close(place);
 }
 
 static GBytes *far_tile(tile_store *tiles)
@@ -254,9 +265,9 @@ static GBytes *far_tile(tile_store *tiles)
 }
 
 /* No loop tells the tiles of the changes, as it may not have yet. */
-static void a_stamp_leaves_the_map_and_memory_when_it_is_undone(void **state G_GNUC_UNUSED)
+static void a_stamp_leaves_the_map_and_memory_when_it_is_undone(void **state)
 {
-    world *place = open_plain();
+    world *place = *state;
     tile_store *tiles = tiles_new(place, NULL);
     g_autoptr(heightmap) block = heightmap_new((field_size){2, 1}, 40, 20);
     block->rises_m[1] = 10;
@@ -276,7 +287,6 @@ static void a_stamp_leaves_the_map_and_memory_when_it_is_undone(void **state G_G
     g_autoptr(GBytes) again = far_tile(tiles);
     assert_true(g_bytes_equal(again, stamped));
     tiles_free(tiles);
-    test_world_close(place);
 }
 
 static earth_shape path_between(cone_tip from, cone_tip to)
@@ -358,12 +368,12 @@ static void streets_buildings_and_water_follow_within_their_stamps(void **state 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(shapes_match_their_formulas_and_volumes),
-        cmocka_unit_test(fills_take_the_highest_and_cuts_go_through_them),
+        cmocka_unit_test_teardown(shapes_match_their_formulas_and_volumes, level_plain),
+        cmocka_unit_test_teardown(fills_take_the_highest_and_cuts_go_through_them, level_plain),
         cmocka_unit_test(undo_restores_the_blocks_and_only_near_chunks_are_remade),
         cmocka_unit_test(bad_orders_leave_the_design_as_it_was),
-        cmocka_unit_test(a_stamp_leaves_the_map_and_memory_when_it_is_undone),
+        cmocka_unit_test_teardown(a_stamp_leaves_the_map_and_memory_when_it_is_undone, level_plain),
         cmocka_unit_test(streets_buildings_and_water_follow_within_their_stamps),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, open_plain, close_plain);
 }

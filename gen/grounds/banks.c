@@ -171,7 +171,7 @@ static void plant_bank(draft *tile, column_pos at, plan_column *column, const ba
         column->top = block_is(column->cap, BLOCK_IS_CUBE) ? BLOCK_DIRT : column->top;
     } else if (is_level && column->top == BLOCK_GRASS_BLOCK &&
                is_in_clump(SEED_REEDS, at, look->reed_percent)) {
-        column->tree_percent = 0;
+        column->use = USE_KEPT_CLEAR;
         sketch_column(tile->before_buildings, at, column->ground_y + 1, column->ground_y + 1 + (seed % 3 > 0),
                       look->reed, OVER_AIR);
     }

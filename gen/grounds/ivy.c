@@ -95,7 +95,9 @@ static bool read_walls(const draft *tile, const building *house, column_pos at, 
         for (size_t n = 0; n < walls.count; n++)
             read_wall(tile, house, walls.items[n], ground_y, side, faces);
     }
-    faces->barred |= is_by_door(house, at) ? (1U << OVER_DOOR) - 1 : 0;
+    /* Where outlines overlap, it may be the step of another house's door. */
+    bool is_taken = draft_column(tile, at)->use == USE_KEPT_CLEAR;
+    faces->barred |= is_taken || is_by_door(house, at) ? (1U << OVER_DOOR) - 1 : 0;
     return true;
 }
 

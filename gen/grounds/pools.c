@@ -12,8 +12,7 @@ bool pools_are_sought(const city_inputs *inputs)
 }
 
 /* Water takes up red, and infrared still more, which paint and shadow do not. Blue says little, since it is
- * taken out of hazy pictures. Without infrared only a vivid
- * colour counts. */
+ * taken out of hazy pictures. Without infrared only a vivid colour counts. */
 static bool is_turquoise(const band_set *bands, size_t i)
 {
     float red = band_of(bands, LAYER_RED)[i], green = band_of(bands, LAYER_GREEN)[i],
@@ -88,27 +87,28 @@ static void dig_pool(draft *tile, const GArray *patch, block_state lining)
         highest = MAX(highest, y);
     }
     int y = floor_div(lowest + highest, 2);
-    g_autoptr(GPtrArray) wet = g_ptr_array_new();
+    g_autoptr(GArray) wet = g_array_new(FALSE, FALSE, sizeof(column_pos));
     EACH_IN(const column_pos, at, patch)
     {
         bool is_held = can_be_dug(ground_at(tile, *at), y);
         for (face side = FACE_NORTH; side < FACE_COUNT; side++)
             is_held &= can_be_dug(ground_at(tile, column_towards(*at, side, 1)), y);
         if (is_held)
-            g_ptr_array_add(wet, ground_at(tile, *at));
+            g_array_append_vals(wet, at, 1);
     }
     for (guint n = 0; n < wet->len * 9; n++) {
+        column_pos middle = g_array_index(wet, column_pos, n / 9);
         plan_column *rim =
-            (plan_column *)wet->pdata[n / 9] + ((ptrdiff_t)(n % 9 / 3) - 1) * TILE_SIDE + n % 3 - 1;
-        if (!is_vacant(rim))
+            ground_at(tile, (column_pos){middle.x + (int)(n % 3) - 1, middle.z + (int)(n % 9 / 3) - 1});
+        if (!is_vacant(rim) || y < lowest_dry_y(rim))
             continue;
         level_column(rim, y);
         rim->top = rim->soil = lining;
         rim->soil_depth = MAX(rim->soil_depth, POOL_DEPTH);
         rim->use = USE_KEPT_CLEAR;
     }
-    for (guint n = 0; n < wet->len; n++)
-        flood_column(wet->pdata[n], y, POOL_DEPTH, lining);
+    EACH_IN(const column_pos, at, wet)
+    flood_column(ground_at(tile, *at), y, POOL_DEPTH, lining);
 }
 
 void pools_fill(draft *tile)

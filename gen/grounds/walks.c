@@ -106,10 +106,10 @@ static void pave(draft *tile, const tread *here, block_state surface)
     if (!column || column->use >= USE_PAVEMENT || is_wet(column) || column->bridge ||
         (here->is_fixed && !here->is_gate))
         return;
-    if (here->is_gate)
-        sketch_column(tile->before_buildings, here->at, MIN(here->y, column->ground_y) + 1, here->y + 4,
-                      BLOCK_AIR, OVER_ANYTHING);
     int lowest = lowest_dry_y(column), before = here->y - here[-1].y, after = here->y - here[1].y;
+    if (here->is_gate)
+        sketch_column(tile->before_buildings, here->at, CLAMP(here->y, lowest, column->ground_y) + 1,
+                      here->y + 4, BLOCK_AIR, OVER_ANYTHING);
     bool has_stair = !here->is_fixed && MAX(before, after) == 1 && here->y > lowest;
     int former_y = column->ground_y;
     level_column(column, MAX(here->y - has_stair, lowest));

@@ -16,10 +16,13 @@ static const struct {
     {{41, 61, -150, -121}, ZONE_RAINY_COAST},    /* from there to Alaska */
     {{23, 44, -121, -102}, ZONE_ARID},           /* the Great Basin to Chihuahua */
     {{-38, -30, -74, -70}, ZONE_MEDITERRANEAN},  /* central Chile */
+    {{-11, -5, -77, -66}, ZONE_TROPICAL},        /* the upper Amazon */
+    {{-14, -11, -73, -66}, ZONE_TROPICAL},       /* its southern part */
     {{-30, -5, -82, -66}, ZONE_ARID},            /* Atacama and Altiplano */
     {{-52, -30, -70, -64}, ZONE_ARID},           /* Patagonia */
     {{31, 42, -10, 37}, ZONE_MEDITERRANEAN},     /* the Mediterranean */
     {{42, 44.5F, 2.5F, 19}, ZONE_MEDITERRANEAN}, /* its northern shores */
+    {{14, 22, 72, 73}, ZONE_TROPICAL},           /* India's monsoon coast */
     {{14, 38, -18, 73}, ZONE_ARID},              /* Sahara to Thar */
     {{36, 47, 51, 110}, ZONE_ARID},              /* Karakum to Gobi */
     {{-35, -32, 17, 26}, ZONE_MEDITERRANEAN},    /* the Cape */

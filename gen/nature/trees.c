@@ -122,7 +122,7 @@ static void paint_limb(const brush *work, spot from, spot to)
     }
 }
 
-/* Up to and including `top`. Grass would die under it. */
+/* Up to and including `top`. It takes the place of flowers and ivy, and grass would die under it. */
 static void paint_trunk(const brush *work, int top)
 {
     const tree *one = work->one;
@@ -131,6 +131,9 @@ static void paint_trunk(const brush *work, int top)
         if (!box_contains(work->within, at))
             continue;
         for (int y = one->foot.y - (n > 0); y <= one->foot.y + (n > 0 ? top * 2 / 3 : top); y++) {
+            block_state old = chunk_get(work->blocks, at.x & 15, y, at.z & 15);
+            if (old != BLOCK_AIR && !block_is(old, BLOCK_COLLIDES) && !block_is(old, BLOCK_HAS_FLUID))
+                chunk_set(work->blocks, at.x & 15, y, at.z & 15, BLOCK_AIR);
             put_wood(work, at, y, species_of[one->kind].log);
             if (y <= one->foot.y + 1 &&
                 chunk_get(work->blocks, at.x & 15, y - 1, at.z & 15) == BLOCK_GRASS_BLOCK)

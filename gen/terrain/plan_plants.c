@@ -42,18 +42,13 @@ static bool is_soil(block_state top)
            top == BLOCK_MUD;
 }
 
-static bool is_in_town(landcover cover)
-{
-    return cover >= COVER_PARK && cover <= COVER_BUILDING;
-}
-
 /* From 0 to 1. */
 static float wildness_at(const sowing *work, size_t i)
 {
     const plan_column *column = &work->made->columns[i];
     if (column->wildness > 0)
         return (float)column->wildness / UINT8_MAX;
-    if (is_in_town(column->cover) || is_in_town((landcover)band_of(work->land->tile, LAYER_COVER)[i]))
+    if (cover_is_town(column->cover) || cover_is_town((landcover)band_of(work->land->tile, LAYER_COVER)[i]))
         return 0.15F;
     return column->cover == COVER_WETLAND ? 0.9F : column->cover == COVER_TUNDRA ? 0.2F : 0.45F;
 }

@@ -129,7 +129,7 @@ static tree_kind species_at(const planting *work, const tree_wish *wish, uint64_
     size_t i = cell_of(work, wish->at);
     const plan_column *column = &work->made->columns[i];
     site here = site_at(work->land, i);
-    bool is_in_town = column->cover >= COVER_PARK && column->cover <= COVER_BUILDING;
+    bool is_in_town = cover_is_town(column->cover);
     /* What is tall and slender in a town is a forest tree. */
     is_in_town &= wish->height_m < 22 || wish->crown_m > 0.55F * wish->height_m;
     habitat place = {&work->land->region, here.elevation_m, here.patches,

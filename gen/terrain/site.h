@@ -66,6 +66,11 @@ static inline site site_at(const terrain *land, size_t i)
     return here;
 }
 
+static inline bool cover_is_town(landcover cover)
+{
+    return cover >= COVER_PARK && cover <= COVER_BUILDING;
+}
+
 /* From about 43 degrees, and from 55 where the imagery shows thick growth. */
 static inline bool site_is_cliff(const site *here)
 {

@@ -81,6 +81,8 @@ static const char *fault_of(skyline *view, spot at)
     }
     if (kind == BLOCK_SUGAR_CANE && below != BLOCK_SUGAR_CANE && !(is_watered && below == BLOCK_GRASS_BLOCK))
         return "has no wet soil";
+    if (kind == BLOCK_POPPY && below != BLOCK_GRASS_BLOCK)
+        return "has no soil";
     if ((kind == BLOCK_LILY_PAD && below != BLOCK_WATER) ||
         ((kind == BLOCK_SAND || block == BLOCK_WATER) && below == BLOCK_AIR))
         return "has nothing under it";
@@ -210,6 +212,53 @@ static void a_ladder_leads_from_a_door_up_the_wall_of_a_street(void **unused G_G
     assert_all_stays(&view, BOX(-28, -12, 8, -8));
 }
 
+static double below_the_street(double east G_GNUC_UNUSED, double north, int band G_GNUC_UNUSED)
+{
+    return 30 - 0.7 * CLAMP(north, -4, 16);
+}
+
+static void a_sunken_door_drains_no_pool_and_has_no_flowers_on_its_jambs(void **unused G_GNUC_UNUSED)
+{
+    g_autoptr(town_map) map = town_new();
+    town_way(map, "highway=residential", PATH({0, -12}, {180, -12}));
+    for (int n = 0; n < 3; n++) {
+        int west = 4 + 20 * n;
+        town_box(map, "building=house building:levels=1", west, 6, west + 12, 15);
+        town_box(map, "leisure=swimming_pool", west, -2, west + 12, 4 - n);
+    }
+    for (int n = 0; n < 6; n++) {
+        double west = 70 + 18.3 * n, side = 5 + n;
+        town_ring(map, "building=house building:levels=1",
+                  PATH({west, 0}, {west + 7, side}, {west + 7 - side, side + 7}, {west - side, 7}));
+    }
+    g_auto(skyline) view = opened(map, below_the_street, "[yard]\n* -> beds=100 flowers=poppy\n");
+    assert_true(count(&view, BOX(0, -3, 60, 5), "water") > 100);
+    assert_true(count(&view, BOX(60, 0, 120, 20), "poppy") > 30);
+    assert_all_stays(&view, BOX(60, -4, 175, 20));
+    assert_all_stays(&view, BOX(0, -4, 60, 8));
+}
+
+static void no_flower_or_reed_is_under_a_trunk(void **unused G_GNUC_UNUSED)
+{
+    g_autoptr(town_map) map = town_new();
+    town_box(map, "landuse=flowerbed", 2, 2, 50, 8);
+    town_box(map, "natural=water water=pond", 2, 20, 50, 30);
+    for (int east = 5; east < 50; east += 6) {
+        town_node(map, "natural=tree genus=Quercus height=8", east + 0.5, 5.5);
+        town_node(map, "natural=tree genus=Quercus height=8", east + 0.5, 19.5);
+    }
+    g_auto(skyline) view = opened(map, NULL, "[bank]\n* -> reeds=100 rocks=0\n");
+    view.land.config->terrain.trees = true;
+    skyline_reopen(&view);
+    int trunks = 0;
+    for (int east = 2; east < 50; east++) {
+        for (int north = 2; north < 20; north++)
+            trunks += block_default(skyline_block(&view, east, GROUND_Y + 1, north)) == BLOCK_OAK_LOG;
+    }
+    assert_int_equal(trunks, 16);
+    assert_all_stays(&view, BOX(2, 2, 50, 21));
+}
+
 static void a_bare_park_gets_paths_and_benches_but_no_water(void **unused G_GNUC_UNUSED)
 {
     g_autoptr(town_map) map = town_new();
@@ -334,6 +383,8 @@ int main(void)
         cmocka_unit_test(a_house_has_a_drive_a_mailbox_and_a_hedge),
         cmocka_unit_test(steps_lead_up_to_each_door_and_ivy_spares_the_windows),
         cmocka_unit_test(a_ladder_leads_from_a_door_up_the_wall_of_a_street),
+        cmocka_unit_test(a_sunken_door_drains_no_pool_and_has_no_flowers_on_its_jambs),
+        cmocka_unit_test(no_flower_or_reed_is_under_a_trunk),
         cmocka_unit_test(a_bare_park_gets_paths_and_benches_but_no_water),
         cmocka_unit_test(water_has_reeds_lilies_rocks_and_a_footbridge),
         cmocka_unit_test(mapped_amenities_stand_whole),

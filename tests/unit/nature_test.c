@@ -170,6 +170,14 @@ static void species_follow_climate_and_altitude(void **unused G_GNUC_UNUSED)
     assert_int_equal(count_species(new_york, 10, true, TREE_OAK, TREE_PLANE), 100);
     assert_true(count_species(andorra, 1900, false, TREE_SPRUCE, TREE_PINE) > 85);
     assert_true(count_species(andorra, 400, false, TREE_SPRUCE, TREE_PINE) < 40);
+
+    const lat_lon mumbai = {19.08, 72.88}, pucallpa = {-8.38, -74.55}, puerto_maldonado = {-12.6, -69.19},
+                  lima = {-12.05, -77.04}, arequipa = {-16.4, -71.54}, karachi = {24.86, 67.01};
+    const lat_lon wet[] = {mumbai, pucallpa, puerto_maldonado}, dry[] = {lima, arequipa, karachi};
+    for (size_t i = 0; i < G_N_ELEMENTS(wet); i++) {
+        assert_int_equal(climate_at(wet[i]).zone, ZONE_TROPICAL);
+        assert_int_equal(climate_at(dry[i]).zone, ZONE_ARID);
+    }
 }
 
 static void grass_reaches_every_edge_of_what_blocks_it(void **unused G_GNUC_UNUSED)

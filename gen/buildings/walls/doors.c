@@ -34,6 +34,23 @@ static int most_steps_inside(const door *entry)
     return MIN(entry->depth, DOOR_REACH) - 2;
 }
 
+/* Water that would run into the cut gives way to a bank. */
+static void dig(const fitting *work, column_pos at, int y)
+{
+    plan_column *ground = draft_column(work->tile, at);
+    if (ground->ground_y <= y)
+        return;
+    ground->ground_y = ground->water_y = (int16_t)y;
+    for (face side = FACE_NORTH; side < FACE_COUNT; side++) {
+        plan_column *beside = draft_column(work->tile, column_towards(at, side, 1));
+        if (!beside || beside->water_y <= MAX(beside->ground_y, y))
+            continue;
+        beside->soil_depth = (uint16_t)(beside->soil_depth + beside->water_y - beside->ground_y);
+        beside->ground_y = beside->water_y;
+        beside->use = MAX(beside->use, USE_KEPT_CLEAR);
+    }
+}
+
 /* A street in a cutting may leave a ledge along the wall. The way to the door is cut through it. */
 static void cut_ledge(const fitting *work, column_pos leaf)
 {
@@ -46,7 +63,7 @@ static void cut_ledge(const fitting *work, column_pos leaf)
         if (away > 1 && before[away - 2]->ground_y > ground->ground_y + 1 &&
             box_contains(box_grown(work->tile->area, -1), column_towards(leaf, work->entry->outward, away))) {
             for (int i = 0; i < away - 1; i++) {
-                before[i]->ground_y = before[i]->water_y = MIN(before[i]->ground_y, ground->ground_y);
+                dig(work, column_towards(leaf, work->entry->outward, i + 1), ground->ground_y);
                 before[i]->cap = BLOCK_AIR;
                 before[i]->use = MAX(before[i]->use, USE_KEPT_CLEAR);
             }
@@ -89,8 +106,7 @@ static void shape_ground(const fitting *work, column_pos leaf)
             ground->top =
                 work->worn->blocks[PART_PLINTH] ? work->worn->blocks[PART_PLINTH] : BLOCK_STONE_BRICKS;
         ground->use = MAX(ground->use, USE_KEPT_CLEAR);
-        if (is_too_high)
-            ground->ground_y = ground->water_y = (int16_t)tread_y;
+        dig(work, at, tread_y);
         if (away == 1 && ground->ground_y == work->sill_y)
             ground->cap = BLOCK_AIR;
         else if (away == 1 && ground->cap == BLOCK_AIR)
@@ -131,10 +147,11 @@ static void draw_steps_inside(const fitting *work, column_pos leaf)
 /* On a diagonal wall a jamb may stand outside it, where it closes the gap beside the door. */
 static void draw_jamb(const fitting *work, column_pos at)
 {
-    const plan_column *ground = draft_column(work->tile, at);
+    plan_column *ground = draft_column(work->tile, at);
     bool is_wall = building_walls_at(work->house, at).count > 0;
     if (!ground || (!is_wall && ground->use == USE_BUILDING))
         return;
+    ground->use = MAX(ground->use, USE_KEPT_CLEAR);
     draw(work, at, is_wall ? work->sill_y + 1 : MIN(ground->ground_y, work->sill_y) + 1, work->sill_y + 2,
          work->worn->blocks[PART_TRIM]);
 }

@@ -16,12 +16,26 @@ void tile_plan_free(void *made)
     g_free(whole);
 }
 
+static void keep_designed_paths_clear(generator *gen, plan *ground, const terrain *land)
+{
+    g_autoptr(earthworks) works = overlay_earthworks(generator_overlay(gen));
+    if (earthworks_stamp_before(works, STAGE_COUNT, grid_area(ground->cells)) == 0)
+        return;
+    g_autofree bool *is_path = g_new0(bool, field_count(ground->cells.size));
+    earthworks_mark_paths(works, ground->cells, band_of(land->tile, LAYER_ELEVATION), is_path);
+    for (size_t i = 0; i < field_count(ground->cells.size); i++) {
+        if (is_path[i] && ground->columns[i].use == USE_FREE)
+            ground->columns[i].use = USE_KEPT_CLEAR;
+    }
+}
+
 static bool plan_growth(generator *gen, plan *ground, const terrain *land, const uint8_t *under_model,
                         error *err)
 {
     const terrain_settings *chosen = gen->planning.settings;
     for (size_t i = 0; i < field_count(ground->cells.size); i++)
         blockers_mark(&ground->roofed, i, under_model[i]);
+    keep_designed_paths_clear(gen, ground, land);
     plan_mark_blockers(ground);
     if (chosen->trees) {
         g_autoptr(crowns) seen = crowns_new();

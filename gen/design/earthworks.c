@@ -4,6 +4,9 @@
 
 #include "core/hash.h"
 
+#define WALKED_RADIUS_M 4.0 /* a wider path is a ridge or a valley, with a way along its middle */
+#define ON_TOP_M 0.5
+
 enum { CELL_SIZE = 256 };
 
 /* One stage of one shape in one patch. */
@@ -190,6 +193,31 @@ void earthworks_apply(const earthworks *works, earth_stage stage, grid cells, fl
     g_array_sort(numbers, compare_numbers);
     for (guint i = 0; i < numbers->len; i++)
         apply_move(move_at(works, g_array_index(numbers, guint, i)), cells, ground_m, floods_m);
+}
+
+static void mark_path(const earth_move *move, grid cells, const float *ground_m, bool *is_path)
+{
+    column_box box = box_intersection(move->patch.changed, grid_area(cells));
+    for (column_pos at = box.min; at.z <= box.max.z; at.z++) {
+        for (at.x = box.min.x; at.x <= box.max.x; at.x++) {
+            size_t i = grid_index(cells, at);
+            shape_view view = shape_view_from(&move->formula, column_centre(at));
+            is_path[i] |= view.aside_m == 0 && view.middle_m <= WALKED_RADIUS_M &&
+                          fabs(ground_m[i] - view.top_m) < ON_TOP_M;
+        }
+    }
+}
+
+void earthworks_mark_paths(const earthworks *works, grid cells, const float *ground_m, bool *is_path)
+{
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
+    visit_moves(works, grid_area(cells), select_move,
+                &(selection){STAGE_COUNT, grid_area(cells), 0, numbers});
+    for (guint i = 0; i < numbers->len; i++) {
+        const earth_move *move = move_at(works, g_array_index(numbers, guint, i));
+        if (move->formula.shape.tip_count == 2)
+            mark_path(move, cells, ground_m, is_path);
+    }
 }
 
 /* Equal moves are counted, since an imprint that is made twice acts twice. */

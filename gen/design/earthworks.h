@@ -31,6 +31,9 @@ uint64_t earthworks_stamp_before(const earthworks *works, earth_stage stage, col
  * and gets the level of the water that cuts let in. */
 void earthworks_apply(const earthworks *works, earth_stage stage, grid cells, float *ground_m,
                       float *floods_m);
+/* Marks the columns that people walk on along a path's top, given the designed ground over a grid of step 1.
+ */
+void earthworks_mark_paths(const earthworks *works, grid cells, const float *ground_m, bool *is_path);
 
 /* Of `earth_patch`: what only one of the two has. Either may be NULL. The caller frees the result. */
 GArray *earthworks_difference(const earthworks *a, const earthworks *b);

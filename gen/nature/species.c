@@ -112,9 +112,11 @@ tree_kind species_choose(tree_kind wanted, const habitat *place, uint64_t seed)
     if (!is_conifer && place->is_dry && !place->is_planted && (zone == ZONE_TROPICAL || zone == ZONE_ARID))
         return place->region->latitude < 34 ? TREE_ACACIA : TREE_JUNIPER;
     const flora *local = &floras[zone];
-    const tree_kind *mix = is_conifer          ? local->conifer
-                           : place->is_planted ? local->planted
-                                               : local->broadleaf;
+    /* The winters of a high desert are too cold for olives and acacias. */
+    bool is_frosty = zone == ZONE_ARID && place->elevation_m > WARM_UP_TO_M && place->region->latitude >= 34;
+    const tree_kind *mix = is_conifer                        ? local->conifer
+                           : place->is_planted && !is_frosty ? local->planted
+                                                             : local->broadleaf;
     /* Neighbours are mostly of one species, as in a stand or along a street. */
     float pick = 0.5F + 0.5F * place->stand + 0.5F * (hash_fraction(hash_mix(seed, 1)) - 0.5F);
     return mix[CLAMP((int)(pick * MIX_SIZE), 0, MIX_SIZE - 1)];

@@ -27,7 +27,9 @@ void reply_error(caller to, const char *message)
 {
     /* An error's text may have been cut short within a letter. */
     g_autofree char *sentence = text_printable(message);
-    sentence[0] = g_ascii_toupper(sentence[0]);
+    /* A name such as slope_deg or walk-2.gpx must stay as it is typed. */
+    if (strcspn(sentence, "_.0123456789") >= strcspn(sentence, " "))
+        sentence[0] = g_ascii_toupper(sentence[0]);
     reply_text(to, RICH_TEXT({.words = sentence, .colour = "red"}));
 }
 

@@ -25,7 +25,9 @@ static bool set_number(json_object *order, const char *field, const char *text, 
     double value;
     if (!text)
         return true;
-    if (!(g_str_has_suffix(field, "_m") ? value_metres : value_number)(text, -1e6, 1e6, &value, err))
+    bool is_in_degrees = g_str_has_suffix(field, "_deg") && g_str_has_suffix(text, "°");
+    g_autofree char *number = g_strndup(text, strlen(text) - (is_in_degrees ? strlen("°") : 0));
+    if (!(g_str_has_suffix(field, "_m") ? value_metres : value_number)(number, -1e6, 1e6, &value, err))
         return false;
     order_set_number(order, field, value);
     return true;

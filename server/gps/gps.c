@@ -41,9 +41,8 @@ static bool list_markers(const command_call *call, error *err G_GNUC_UNUSED)
 }
 
 /* Without a name, the freshest. */
-static bool find_marker(const command_call *call, tracker *out, error *err)
+static bool find_marker(const command_call *call, const char *name, tracker *out, error *err)
 {
-    const char *name = call->arguments[0].text;
     tracker all[MOST_TRACKERS];
     const tracker *found = NULL, *end = all + trackers_list(((gps_desk *)call->context)->known, all);
     for (const tracker *next = all; next < end; next++) {
@@ -61,8 +60,9 @@ static bool go_to_marker(const command_call *call, error *err)
 {
     tracker marker = {0};
     column_pos at;
-    if (!find_marker(call, &marker, err) || !place_to_visit(world_generator(server_world(call->from.srv)),
-                                                            marker.fix.place, marker.name, &at, err))
+    if (!find_marker(call, call->arguments[0].text, &marker, err) ||
+        !place_to_visit(world_generator(server_world(call->from.srv)), marker.fix.place, marker.name, &at,
+                        err))
         return false;
     travel(call->from, call->who, pose_in_block((block_pos){at.x, 0, at.z}, call->who->at), LAND_ON_TOP,
            marker.name);
@@ -72,11 +72,15 @@ static bool go_to_marker(const command_call *call, error *err)
 static bool drop_point(const command_call *call, error *err)
 {
     const generator *gen = world_generator(server_world(call->from.srv));
-    const char *height = call->arguments[1].text;
+    const char *name = call->arguments[0].text, *height = call->arguments[1].text;
     tracker marker = {0};
     column_pos at;
     double above_m = 0;
-    if (!find_marker(call, &marker, err) || !place_column(gen, marker.fix.place, &at, err) ||
+    /* A number by itself is the height, unless a marker is called so. */
+    if (name && !height && !find_marker(call, name, &marker, err) &&
+        value_metres(name, -FARTHEST_DROP_M, FARTHEST_DROP_M, &above_m, err))
+        name = NULL;
+    if (!find_marker(call, name, &marker, err) || !place_column(gen, marker.fix.place, &at, err) ||
         (height && !value_metres(height, -FARTHEST_DROP_M, FARTHEST_DROP_M, &above_m, err)))
         return false;
     if (isnan(marker.ground_y))
@@ -95,7 +99,7 @@ static bool remove_marker(const command_call *call, error *err)
 {
     gps_desk *desk = call->context;
     tracker marker = {0};
-    if (!find_marker(call, &marker, err))
+    if (!find_marker(call, call->arguments[0].text, &marker, err))
         return false;
     if (g_strcmp0(replay_name(desk->player), marker.name) == 0)
         replay_stop(desk->player);

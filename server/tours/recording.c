@@ -51,7 +51,8 @@ static bool change_waypoints(recording *own, error *err)
     int last = path->count + (own->kind == TOUR_ADD);
     own->number = own->number > 0 ? own->number : last;
     if (own->number > last)
-        return error_set(err, "%s has no waypoint %d, only %d", path->name, own->number, path->count);
+        return error_set(err, "the tour %s has no waypoint %d, only %d", path->name, own->number,
+                         path->count);
     if (last > MOST_WAYPOINTS)
         return error_set(err, "a tour may have %d waypoints", MOST_WAYPOINTS);
     pose *at = &path->waypoints[own->number - 1];

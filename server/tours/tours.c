@@ -60,7 +60,8 @@ static bool play(const command_call *call, error *err)
     if (!find_tour(desk->shelf, call->arguments[0].text, &path, err))
         return false;
     if (path.count < 2)
-        return error_set(err, "%s has one waypoint, and needs another: /tour add %s", path.name, path.name);
+        return error_set(err, "the tour %s has one waypoint, and needs another: /tour add %s", path.name,
+                         path.name);
     if (who->journey)
         return error_set(err, "a teleport is under way; try again in a moment");
     if (flight_of(desk, who))

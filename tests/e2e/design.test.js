@@ -75,6 +75,27 @@ test('points come from a spreadsheet, go out and back as GeoJSON, and their GeoT
   ours.all.forEach((height, i) => near(theirs.all[i], height));
 });
 
+test('a line from a GIS becomes a path that is clear of trees, and a fault is named by its place', async (t) => {
+  const world = await flatWorld(t);
+  const wood = { type: 'Polygon', coordinates: [[[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]].map((at) => at.map((n) => n / 2000))] };
+  const geoJson = (name, geometry, properties) => fileWith(t, name, JSON.stringify({ type: 'Feature', geometry, properties }));
+  const forest = await makeWorld(t, [
+    ...['--elevation', joinPath(world, 'ground.tif'), '--border', 64],
+    ...['--vector', geoJson('wood.geojson', wood, {}), '--tags', 'landuse=forest'],
+  ]);
+  const line = { type: 'LineString', coordinates: [[-0.0004, 0], [0, 0], [0, 0], [0.0004, 0]] };
+  await succeed(['design', forest, 'import', geoJson('dam.geojson', line, { elevation_m: 53, radius_m: 12, slope_deg: 45 })]);
+  const listed = joinPath(scratchFolder(t), 'trees.geojson');
+  await succeed(['trees', forest, '--radius', 40, '-o', listed]);
+  const metresAside = JSON.parse(readFileSync(listed, 'utf8')).features.map(({ geometry }) => Math.abs(geometry.coordinates[1]) * 110574);
+  assert.equal(metresAside.filter((metres) => metres < 4).length, 0);
+  assert.ok(metresAside.filter((metres) => metres < 12).length > 10);
+
+  const twice = `lat,lon,elevation_m,radius_m,slope_deg,path\n${'0.0001,0.0002,55,2,45,a\n'.repeat(2)}`;
+  const bad = await terrablock(['design', forest, 'import', fileWith(t, 'twice.csv', twice)]);
+  assert.match(bad.stderr, /at 0\.000100,0\.000200: the linked points .* same place/);
+});
+
 test('a picture is stamped with position, turn and strength, and starts a world', async (t) => {
   // Black, with a white square in the middle of its upper half.
   const picture = new PNG({ width: 40, height: 40 });

@@ -88,6 +88,8 @@ test('phones and logs move poles', async (t) => {
     await player.command('gps drop ann 4');
     await player.until(() => bandsUnder(player, labelOf(player, 'Ann'))[0].y === FEET_Y + 4, 'the pole to rise');
     await player.until(() => player.blockAt({ x: -9, y: FEET_Y + 3, z: 9 })?.air === false, 'the mound');
+    await player.command('gps drop 2', /Placed point 2;.*\(\+2\.0\)/);
+    await player.command('design set slope 90°', /^slope_deg must be from 1 to 89, not 90/);
   });
 });
 

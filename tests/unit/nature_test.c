@@ -178,6 +178,9 @@ static void species_follow_climate_and_altitude(void **unused G_GNUC_UNUSED)
         assert_int_equal(climate_at(wet[i]).zone, ZONE_TROPICAL);
         assert_int_equal(climate_at(dry[i]).zone, ZONE_ARID);
     }
+    const lat_lon zion = {37.25, -112.96}, phoenix = {33.4, -112.1};
+    assert_int_equal(count_species(zion, 1300, true, TREE_OAK, TREE_POPLAR), 100);
+    assert_true(count_species(phoenix, 330, true, TREE_OLIVE, TREE_OLIVE) > 0);
 }
 
 static void grass_reaches_every_edge_of_what_blocks_it(void **unused G_GNUC_UNUSED)

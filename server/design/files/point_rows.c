@@ -179,16 +179,31 @@ static vertex vertex_of(OGRGeometryH shape, int index)
                     OGR_G_Is3D(shape) ? OGR_G_GetZ(shape, index) : NAN};
 }
 
+/* A double click in a GIS leaves the same vertex twice. */
+static GArray *distinct_vertices(OGRGeometryH line)
+{
+    GArray *vertices = g_array_new(FALSE, FALSE, sizeof(vertex));
+    vertex last = {.x = NAN};
+    for (int i = 0; i < OGR_G_GetPointCount(line); i++) {
+        vertex next = vertex_of(line, i);
+        if (next.x != last.x || next.y != last.y || fabs(next.elevation_m - last.elevation_m) > 0)
+            g_array_append_val(vertices, next);
+        last = next;
+    }
+    return vertices;
+}
+
 /* An area is cut into triangles from side to side, so that no point gets many links. */
 static bool add_line(point_reader *points, const point_row *row, OGRGeometryH line, bool is_area, error *err)
 {
-    int count = OGR_G_GetPointCount(line);
-    bool is_closed = count > 3 && OGR_G_GetX(line, 0) == OGR_G_GetX(line, count - 1) &&
-                     OGR_G_GetY(line, 0) == OGR_G_GetY(line, count - 1);
+    g_autoptr(GArray) vertices = distinct_vertices(line);
+    const vertex *at = (const void *)vertices->data;
+    int count = (int)vertices->len;
+    bool is_closed = count > 3 && at[0].x == at[count - 1].x && at[0].y == at[count - 1].y;
     count -= is_closed;
     g_autofree const char **keys = g_new0(const char *, count);
     for (int i = 0; i < count; i++) {
-        if (!(keys[i] = add_point(points, row, vertex_of(line, i), NULL, err)))
+        if (!(keys[i] = add_point(points, row, at[i], NULL, err)))
             return false;
         if (i > 0)
             add_link(points, row, keys[i - 1], keys[i]);

@@ -34,6 +34,13 @@ static bool is_collinear(const geo *frame, const design_part *const points[3])
     return 2 * area * pow(geo_metres(frame, 1), 2) / longest_m < LEAST_APART_M;
 }
 
+/* Points from a file have numbers that the file does not show, so a fault is named by its place too. */
+static bool fault_at(const tracing *work, const design_part *point, error *err)
+{
+    lat_lon place = geo_to_lat_lon(work->frame, point->tip.at);
+    return error_prefix(err, "at %.6f,%.6f", place.lat, place.lon);
+}
+
 static bool check_link(const tracing *work, const design_part *from, const design_part *to, error *err)
 {
     double length_m = design_distance_m(work->frame, from, to);
@@ -52,7 +59,7 @@ static bool trace_link(const tracing *work, const design_part *link, error *err)
     const design_part *points[3] = {design_part_find(work->state, link_end(link, 0)),
                                     design_part_find(work->state, link_end(link, 1))};
     if (work->is_strict && !check_link(work, points[0], points[1], err))
-        return false;
+        return fault_at(work, points[1], err);
     const GArray *others = g_hash_table_lookup(work->neighbours, GSIZE_TO_POINTER(points[0]->id));
     bool is_edge = false;
     for (guint i = 0; i < others->len; i++) {
@@ -64,7 +71,8 @@ static bool trace_link(const tracing *work, const design_part *link, error *err)
             return error_set(err,
                              "points %" PRId64 ", %" PRId64 " and %" PRId64
                              " lie in a line, so they make no platform",
-                             points[0]->id, points[1]->id, points[2]->id);
+                             points[0]->id, points[1]->id, points[2]->id) ||
+                   fault_at(work, points[0], err);
         is_edge |= !is_flat;
         if (!is_flat && points[2]->id > points[1]->id)
             add_shape(work, points, 3);
@@ -80,7 +88,8 @@ static bool trace_point(const tracing *work, const design_part *point, error *er
     if (!others)
         add_shape(work, &point, 1);
     return !others || !work->is_strict || others->len <= DESIGN_MOST_LINKS ||
-           error_set(err, "point %" PRId64 " would have more than %d links", point->id, DESIGN_MOST_LINKS);
+           error_set(err, "point %" PRId64 " would have more than %d links", point->id, DESIGN_MOST_LINKS) ||
+           fault_at(work, point, err);
 }
 
 static bool trace_stamp(const tracing *work, design_book *book, const design_part *stamp, error *err)

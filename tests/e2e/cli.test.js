@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { PROJECT, scratchFolder } from './support/files.js';
 import { report, succeed, terrablock } from './support/program.js';
-import { latLonOf, plainWorld, terrainWorld } from './support/worlds.js';
+import { configure, latLonOf, plainWorld, terrainWorld } from './support/worlds.js';
 
 const manual = (page) => readFileSync(join(PROJECT, 'docs', page), 'utf8');
 
@@ -70,6 +70,7 @@ test('probe reports a column, also south of the equator', async (t) => {
 
 test('render lights the slope that faces north-west, and refuses what it cannot draw', async (t) => {
   const folder = await terrainWorld(t, 100, (x, z) => 40 - Math.hypot(x - 40, z) / 3);
+  configure(folder, { trees: false });
   const picture = join(scratchFolder(t), 'hill.png');
   const area = ['--radius', '32', '--at', latLonOf(40, 0)];
   await succeed(['render', folder, ...area, '--size', '64', '-o', picture]);

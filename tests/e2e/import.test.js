@@ -190,3 +190,10 @@ test('a model of a few blocks, and one that is there already under another name,
   assert.ok(twin.stderr.includes(`${first} gave the same models`), twin.stderr);
   assert.doesNotMatch((await succeed(['import', world, second, '--at', '0,0', '--unit', 8])).stderr, /warning/);
 });
+
+test('an archive that cannot be unpacked says what to do', async (t) => {
+  const zip = joinPath(scratchFolder(t), 'locked.zip');
+  execFileSync('zip', ['-qj', '-P', 'word', zip, blockKml(t, { altitude: 9 })]);
+  const run = await terrablock(['import', await plainWorld(t, 20), zip]);
+  assert.match(run.stderr, /doc\.kml: .*password.*import the folder/);
+});

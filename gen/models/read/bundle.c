@@ -280,7 +280,8 @@ bundle_file *bundle_open(bundle *files, const char *path, error *err)
             error_set(err, "%s", g_strerror(errno));
     } else if (check_packing(files, path, err) &&
                !(file.entry = zip_fopen_index(files->archive, entry_of(files, path), 0))) {
-        error_set(err, "cannot unpack it: %s", zip_strerror(files->archive));
+        error_set(err, "cannot unpack it (%s); unpack the archive yourself, and import the folder",
+                  zip_strerror(files->archive));
     }
     files->budget->broken |= !file.loose && !file.entry;
     return file.loose || file.entry ? g_memdup2(&file, sizeof file) : NULL;

@@ -4,14 +4,17 @@ import { fetchJson, pause, retryDelayMs } from './app/api.js';
 import { byId } from './app/dom.js';
 import { Page } from './app/page.js';
 import { setUpViews } from './app/views.js';
+import { setUpDesign } from './design/panel.js';
 import { setUpAbout } from './panels/about.js';
 import { setUpBanners } from './panels/banners.js';
 import { setUpInstruments } from './panels/instruments.js';
 import { setUpLayers } from './panels/layers.js';
+import { setUpPhoto } from './panels/photo.js';
 import { setUpPlace } from './panels/place.js';
 import { setUpPlayers } from './panels/players.js';
 import { setUpSearch } from './panels/search.js';
 import { setUpTabs } from './panels/tabs.js';
+import { setUpTours } from './panels/tours.js';
 
 /** @import { World } from './app/types.js' */
 
@@ -39,6 +42,9 @@ setUpSearch(page);
 setUpPlace(page);
 setUpPlayers(page);
 setUpLayers(page);
+setUpDesign(page);
+setUpTours(page);
+setUpPhoto(page);
 setUpAbout(page);
 setUpInstruments(page);
 setUpBanners(page);

@@ -8,6 +8,7 @@ import { Vec3 } from 'vec3';
 import { joinBot } from './support/bots.js';
 import { colourAt, DESKTOP, launchBrowser, openPage, PHONE, settled, shows, untilAt } from './support/browser.js';
 import { scratchFolder } from './support/files.js';
+import { ask, askAsAdmin, get } from './support/map-api.js';
 import { box, osmFile } from './support/osm.js';
 import { HOST, serve } from './support/server.js';
 import { until } from './support/wait.js';
@@ -230,6 +231,63 @@ async function steersJobs({ page }) {
   await page.locator('.job-area').waitFor({ state: 'detached' });
 }
 
+async function designs({ page, bot, server }) {
+  const pixelOf = (x, z) => ({ x: MIDDLE.x + 4 * x, y: MIDDLE.y + 4 * z });
+  const click = (x, z) => page.mouse.click(pixelOf(x, z).x, pixelOf(x, z).y);
+  const point = (name) => page.locator('.control-point', { hasText: name });
+  const stored = async () => (await get(server, 'api/design')).json.points;
+  const enter = async (label, text) => {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press('Enter');
+  };
+  await lookAt(page, 0, 0, 2);
+  await button(page, 'Design').click();
+  await button(page, 'Draw a path').click();
+  await click(-20, -30);
+  await click(0, -30);
+  await button(page, 'Done').click();
+  await shows(page.locator('#point'), /^Point 2.*To Point 1\s+20 m, level/s);
+  // A dam 5 m high with a top 6 m wide and sides of 35°: a prism, and half a cone at each end.
+  const foot = 3 + 5 / Math.tan((35 * Math.PI) / 180);
+  const volume = 20 * 5 * (3 + foot) + (Math.PI * 5 * (9 + 3 * foot + foot ** 2)) / 3;
+  const [, fill] = await shows(page.locator('#volumes'), /cut 0 m³, fill (\d,\d+) m³/);
+  assert.ok(Math.abs(fill.replace(',', '') / volume - 1) < 0.02, fill);
+  const profile = 'Over 20 m: natural ground from 10 to 10 m, designed from 15 to 15 m';
+  await page.getByRole('img', { name: profile }).waitFor();
+
+  await point('Point 2').hover();
+  await page.mouse.down();
+  await page.mouse.move(pixelOf(10, -20).x, pixelOf(10, -20).y, { steps: 2 });
+  await page.mouse.up();
+  await enter('Height, m', '8');
+  await point('Point 2 · 18 m').waitFor();
+  const [, moved] = await stored();
+  assert.deepEqual([moved.x, moved.z, moved.elevation_m, moved.links], [10.5, -19.5, 18, [1]]);
+  const topY = 62 + 18;
+  await bot.until(() => bot.blockAt(new Vec3(10, topY, -20))?.boundingBox === 'block', 'the dam in the game');
+
+  await point('Point 2').press('Delete');
+  await point('Point 2').waitFor({ state: 'detached' });
+  await button(page, 'Undo').click();
+  await untilAt(point('Point 2'), pixelOf(10, -20));
+
+  await askAsAdmin(server, 'design', { orders: [{ do: 'change', id: 1, name: MARKUP, x: -9.5, z: -39.5 }] });
+  await untilAt(point(MARKUP), pixelOf(-10, -40));
+  await page.getByRole('switch', { name: 'main' }).click();
+  await shows(page.locator('#volumes'), /fill 0 m³/);
+}
+
+async function showsPoles({ page, server }) {
+  const report = (more) =>
+    ask(server, `api/gps/report?token=${server.token}&id=Ann&location=${latLonOf(10, 20)}${more}`);
+  await lookAt(page, 0, 0, 2);
+  await report(`&timestamp=${Math.floor(Date.now() / 1000) - 610}`);
+  await shows(page.locator('.gps-pole.stale'), /^Ann: stale, 1\d min old$/);
+  await report('');
+  await shows(page.locator('.gps-pole:not(.stale)'), /^Ann$/);
+  await untilAt(page.locator('.leaflet-marker-icon:has(.gps-pole)'), { x: MIDDLE.x + 40, y: MIDDLE.y + 80 });
+}
+
 async function worksOnAPhone({ browser, server }, t) {
   const page = await openPage(t, browser, `${server.mapUrl}${viewOf(0, 0, 0)}&token=${server.token}`, PHONE);
   await button(page, 'Lasso').tap();
@@ -336,6 +394,8 @@ test('the map in a browser', async (t) => {
     'a click teleports a player': teleports,
     'a finger draws an area and picks a place on a phone': worksOnAPhone,
     'it works under a sub-path, and catches up after a lost connection': outlastsAProxy,
+    'a GPS pole stands at its fix, and says when that is stale': showsPoles,
+    'a dam is drawn, dragged, raised, measured and taken back, in step with the server': designs,
     'a wrong token is refused with a reason': refusesAWrongToken,
     'the north arrow and the background map turn with the world': turnsWithTheWorld,
   };

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { sunOverhead } from '../../web/globe/sun.js';
+import { join as joinStrictly } from './strict/player.js';
 import { joinBot } from './support/bots.js';
 import { colourAt, DESKTOP, launchBrowser, openPage, settled, shows, untilAt } from './support/browser.js';
 import { scratchFolder } from './support/files.js';
@@ -64,6 +65,45 @@ async function showsTheCity({ browser, server, bot }, t) {
   const roof = pinhole(120, 50)(0, 40, -50);
   await page.mouse.click(roof.x, roof.y);
   await shows(page.locator('#place'), /^Blue Roof/);
+  await t.test('a tour is flown, to a photo by night, and again when nobody stirs', (sub) =>
+    fliesATour({ page, server }, sub),
+  );
+}
+
+// It ends looking north at a corner of the tower's roof, from 65 blocks away and 50 above.
+async function recordTour(t, server) {
+  const player = await joinStrictly(t, server, { viewDistance: 2 });
+  const y = GROUND_Y + 90 - 1.62;
+  for (const x of [2, -8]) {
+    player.move({ x, y, z: 7, yaw: 180, pitch: Math.atan(50 / 65) / DEGREE });
+    await player.command('tour add roof', /Added waypoint/);
+  }
+}
+
+async function fliesATour({ page, server }, t) {
+  const middle = { x: WIDTH / 2, y: HEIGHT / 2 };
+  const button = (name) => page.getByRole('button', { name });
+  await recordTour(t, server);
+  await button('Camera').click();
+  await button(/^roof/).click();
+  await until(() => page.url().includes('&tilt=52&'), 'the view to be on the tour');
+  await page.locator('#ride').waitFor({ state: 'hidden' });
+  await button('Photo mode').click();
+  await page.locator('#controls').waitFor({ state: 'hidden' });
+  await untilColour(page, middle, isBlue);
+  await page.keyboard.press('Escape');
+  await page.getByText('Night', { exact: true }).click();
+  await untilColour(page, { x: 350, y: 4 }, (colour) => Math.max(...colour) < 80);
+
+  await server.type('tour loop roof on', /looping/);
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  let now = Date.now();
+  await until(async () => {
+    await page.clock.setFixedTime((now += 61_000));
+    return page.getByText('Tour: roof').isVisible();
+  }, 'a tour for the idle');
+  await page.keyboard.press('Shift');
+  await page.locator('#ride').waitFor({ state: 'hidden' });
 }
 
 // Seen from far above 0° N 15° E, where the globe starts for a world at 0,0.

@@ -3,6 +3,7 @@
 import { boxAround, boxHolds, clamp, columnCentre, nearestInBox } from './boxes.js';
 import { BACKGROUND, DEFAULT_LAYER, FLAT_VIEW } from './page.js';
 import { wrapDegrees } from './projection.js';
+import { SKIES } from './skies.js';
 import { VIEWS } from './views.js';
 
 /** @import { Page } from './page.js' */
@@ -48,6 +49,7 @@ function readAddress(page) {
   const column = pin && boxHolds(border, pin) && boxAround([pin]);
   page.pin.set(column ? { x: column.min_x, z: column.min_z } : null);
   page.following.set(fields.get('follow'));
+  page.sky.set(SKIES.find(({ name }) => name === fields.get('sky')) ?? SKIES[0]);
   page.viewName.set(VIEWS.find(({ name }) => name === fields.get('view'))?.name ?? FLAT_VIEW);
 
   const at = readPlace(page, fields.get('at')) ?? pin;
@@ -79,6 +81,7 @@ export function addressOf(page) {
     turn: Math.round(camera.turn) || null,
     tilt: Math.round(camera.tilt) || null,
     view: page.viewName.value === FLAT_VIEW ? null : page.viewName.value,
+    sky: page.sky.value === SKIES[0] ? null : page.sky.value.name,
     layer: page.layer.value === DEFAULT_LAYER ? null : page.layer.value,
     overlays: overlays === (page.world.background ? BACKGROUND : '') ? null : overlays,
     pin: page.pin.value && place(columnCentre(page.pin.value)),
@@ -98,7 +101,7 @@ export function setUpAddress(page) {
     timer = 0;
     history.replaceState(null, '', addressOf(page));
   };
-  for (const signal of [page.camera, page.viewName, page.layer, page.overlays, page.pin, page.following]) {
+  for (const signal of [page.camera, page.viewName, page.sky, page.layer, page.overlays, page.pin, page.following]) {
     signal.watch(() => (timer ||= setTimeout(write, WRITE_EVERY_MS)));
   }
 }

@@ -39,6 +39,22 @@ export function retryDelayMs(failures) {
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/**
+ * Returns a function that runs a task, never twice at once. Calls that come meanwhile share one further run, so the
+ * last answer is always the newest.
+ * @param {() => Promise<void>} task
+ */
+export function refresher(task) {
+  let running = Promise.resolve();
+  /** @type {Promise<void> | null} */
+  let next = null;
+  const begin = () => {
+    next = null;
+    return (running = task());
+  };
+  return () => (next ??= running.then(begin, begin));
+}
+
 let freeTurns = TILES_AT_ONCE;
 /** @type {((value?: unknown) => void)[]} */
 const waiting = [];

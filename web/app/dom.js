@@ -18,13 +18,21 @@ export function element(tag, attributes, ...children) {
   return node;
 }
 
-/** @param {string} name Of a symbol in index.html. */
-export function icon(name) {
-  const picture = document.createElementNS(SVG, 'svg');
-  picture.ariaHidden = 'true';
-  picture.appendChild(document.createElementNS(SVG, 'use')).setAttribute('href', `#icon-${name}`);
-  return picture;
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svgElement(tag, attributes, ...children) {
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
 }
+
+/** @param {string} name Of a symbol in index.html. */
+export const icon = (name) =>
+  svgElement('svg', { 'aria-hidden': 'true' }, svgElement('use', { href: `#icon-${name}` }));
 
 /**
  * @param {string} label

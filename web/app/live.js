@@ -3,7 +3,10 @@ import { retryDelayMs } from './api.js';
 import { Signal } from './signal.js';
 
 /** @import { Box, GpsMarker, Job, Player, Region } from './types.js' */
-/** @typedef {{ edits: Box[], regions: Region[], resumed: null }} Events After `resumed`, anything may be stale. */
+/**
+ * @typedef {{ edits: Box[], regions: Region[], design: null, resumed: null }} Events
+ * After `resumed`, anything may be stale.
+ */
 
 export class Live {
   players = new Signal(/** @type {Player[]} */ ([]));
@@ -54,9 +57,12 @@ export class Live {
     stream.addEventListener('gps', ({ data }) => this.gps.set(JSON.parse(data).markers));
     stream.addEventListener('edits', ({ data }) => this.#emit('edits', JSON.parse(data).boxes));
     stream.addEventListener('regions', ({ data }) => this.#emit('regions', JSON.parse(data).regions));
+    stream.addEventListener('design', () => this.#emit('design', null));
     stream.addEventListener('open', () => {
       this.#failures = 0;
       this.state.set('live');
+      // The stream tells only of changes from now on.
+      this.#emit('design', null);
       if (this.#hasMissed) this.#emit('resumed', null);
     });
     // The browser's own retrying gives up for good on a proxy's 502.

@@ -1,11 +1,13 @@
 // The state that views and panels share. They know this, and not each other.
+import { fetchJson, refresher } from './api.js';
 import { boxAround, boxHolds, columnCentre, framing, nearestInBox } from './boxes.js';
 import { glide } from './glide.js';
 import { Live } from './live.js';
 import { Projection } from './projection.js';
 import { Signal } from './signal.js';
+import { SKIES } from './skies.js';
 
-/** @import { Area, Camera, Point, SearchResult, Tool, View, World } from './types.js' */
+/** @import { Area, Camera, ControlPoint, Designs, Point, SearchResult, Tool, Tour, View, World } from './types.js' */
 
 export const FLAT_VIEW = 'map';
 export const CITY_VIEW = '3d';
@@ -35,6 +37,16 @@ export class Page {
   loading = new Signal(false);
   /** The side panel that is open. */
   panel = new Signal(/** @type {string | null} */ (null));
+  designs = new Signal(/** @type {Designs} */ ({ designs: [], points: new Map(), stamps: [] }));
+  /** The id of a control point. */
+  picked = new Signal(/** @type {number | null} */ (null));
+  showsPoints = new Signal(true);
+  tours = new Signal(/** @type {Tour[]} */ ([]));
+  /** What the 3D view flies; `isIdle` if nobody asked for it. Setting it anew starts again. */
+  ride = new Signal(/** @type {{ tour: Tour, isIdle: boolean } | null} */ (null));
+  isRidePaused = new Signal(false);
+  sky = new Signal(SKIES[0]);
+  isPhoto = new Signal(false);
   /** @type {View | undefined} */
   view;
 
@@ -55,6 +67,25 @@ export class Page {
     this.movingPlayers.watch(() => this.#keepUp());
     this.tool.watch((tool) => tool && !tool.pick && this.viewName.set(FLAT_VIEW));
     this.viewName.watch((name) => name !== FLAT_VIEW && !this.tool.value?.pick && this.tool.set(null));
+    this.viewName.watch(() => {
+      this.ride.set(null);
+      this.isPhoto.set(false);
+    });
+    this.ride.watch(() => this.isRidePaused.set(false));
+    this.live.on('design', this.loadDesigns);
+  }
+
+  /** A failure leaves what is shown: the event stream asks again when it is back. */
+  loadDesigns = refresher(async () => {
+    const answer = await fetchJson('api/design').catch(() => null);
+    if (!answer) return;
+    const points = new Map(answer.points.map((/** @type {ControlPoint} */ point) => [point.id, point]));
+    if (!points.has(this.picked.value)) this.picked.set(null);
+    this.designs.set({ ...answer, points });
+  });
+
+  get pickedPoint() {
+    return this.designs.value.points.get(this.picked.value ?? 0);
   }
 
   /**

@@ -55,6 +55,19 @@
  */
 
 /**
+ * @typedef {Point & {
+ *   id: number, design: string, name: string | null, elevation_m: number, ground_m: number, radius_m: number,
+ *   slope_deg: number, mode: string, links: number[]
+ * }} ControlPoint
+ */
+/** @typedef {{ name: string, on: boolean }} Design */
+/** @typedef {{ designs: Design[], points: Map<number, ControlPoint>, stamps: { design: string }[] }} Designs */
+
+/** @typedef {Point & { y: number, yaw: number, pitch: number }} Shot An eye and its gaze, in the game's angles. */
+/** @typedef {{ duration_s: number, controls: Shot[] }} Leg A cubic Bézier curve. */
+/** @typedef {{ name: string, speed: number, loop: boolean, duration_s: number, legs: Leg[] }} Tour */
+
+/**
  * @typedef {object} Camera
  * @property {number} x What lies in the middle of the view.
  * @property {number} z
@@ -65,7 +78,7 @@
 
 /**
  * @typedef {object} Tool What clicks and drags do for a while, instead of asking about a place.
- * @property {'measure' | 'box' | 'lasso' | 'teleport'} name
+ * @property {'measure' | 'box' | 'lasso' | 'teleport' | 'point' | 'path' | 'link'} name
  * @property {string} prompt
  * @property {(point: Point) => void} [pick] With this, it works in every view. The others belong to the flat map.
  */
@@ -75,6 +88,7 @@
  * @property {(camera: Camera) => void} show Its container has just become visible.
  * @property {() => void} [hide] It should stop drawing and loading.
  * @property {(camera: Partial<Camera>, animate: boolean) => void} moveTo Called for every frame of following.
+ * @property {() => Promise<Blob | null>} [photograph] What it shows, as a PNG.
  */
 
 export {};

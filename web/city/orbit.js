@@ -2,13 +2,18 @@
 import { DEGREE } from '../app/projection.js';
 import * as THREE from '../lib/three.js';
 
-/** @import { Camera } from '../app/types.js' */
+/** @import { Camera, Shot } from '../app/types.js' */
 /** @import { Pixel } from '../scene/gestures.js' */
 /** @import { Stage } from '../scene/stage.js' */
 /** @import { Quadtree } from './quadtree.js' */
 
 const FIELD_OF_VIEW = 45;
 const CLEARANCE_BLOCKS = 3;
+// A flatter gaze meets the ground too far away to circle that point, or never.
+const LEAST_PITCH = 10;
+
+/** @param {number} distance From the eye to what it looks at. */
+const farFor = (distance) => distance * 12 + 6000;
 
 export class Orbit {
   eye = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
@@ -44,12 +49,64 @@ export class Orbit {
       (this.#tree.heightAt(eye.position, 'top') ?? -Infinity) + CLEARANCE_BLOCKS,
     );
     const pitch = Math.atan2(eye.position.y - this.y, distance * Math.sin(tilt * DEGREE));
-    eye.rotation.set(-pitch, -turn * DEGREE, 0, 'YXZ');
-    eye.aspect = this.#stage.width / this.#stage.height;
     eye.near = distance / 100;
-    eye.far = distance * 12 + 6000;
+    eye.far = farFor(distance);
+    this.#pose(eye, { ...eye.position, yaw: turn - 180, pitch: pitch / DEGREE });
+  }
+
+  /**
+   * @param {THREE.PerspectiveCamera} eye
+   * @param {Shot} shot
+   */
+  #pose(eye, shot) {
+    eye.position.copy(shot);
+    eye.rotation.set(-shot.pitch * DEGREE, -(shot.yaw + 180) * DEGREE, 0, 'YXZ');
+    eye.aspect = this.#stage.width / this.#stage.height;
     eye.updateProjectionMatrix();
     eye.updateMatrixWorld();
+  }
+
+  /** @returns {Shot} */
+  get shot() {
+    const { position, rotation } = this.eye;
+    return { ...position, yaw: -rotation.y / DEGREE - 180, pitch: -rotation.x / DEGREE };
+  }
+
+  /**
+   * Takes an eye off the orbit.
+   * @param {Shot} shot
+   */
+  place(shot, eye = this.eye) {
+    const { height, distance } = this.#lookingDown(shot);
+    // A tour may pass close by a tower, high above the ground.
+    eye.near = Math.max(height / 200, 0.25);
+    eye.far = farFor(distance);
+    this.#pose(eye, shot);
+    return eye;
+  }
+
+  /** @param {Shot} shot */
+  #lookingDown({ y, pitch }) {
+    const height = Math.max(y - this.y, CLEARANCE_BLOCKS);
+    const tilt = 90 - Math.max(pitch, LEAST_PITCH);
+    return { height, tilt, distance: height / Math.cos(tilt * DEGREE) };
+  }
+
+  /**
+   * The orbit that passes through an eye.
+   * @param {Shot} shot
+   * @returns {Camera}
+   */
+  through(shot) {
+    const { tilt, distance } = this.#lookingDown(shot);
+    const reach = distance * Math.sin(tilt * DEGREE);
+    return {
+      x: shot.x - reach * Math.sin(shot.yaw * DEGREE),
+      z: shot.z + reach * Math.cos(shot.yaw * DEGREE),
+      zoom: Math.log2(this.focalPixels / distance),
+      turn: shot.yaw + 180,
+      tilt,
+    };
   }
 
   /** @param {Pixel} pixel */

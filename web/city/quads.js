@@ -20,24 +20,25 @@ const SHADES = [110, 255, 150, 222, 196, 168];
 const MOST_QUADS = 1 << 19;
 
 export const MATERIAL = new THREE.ShaderMaterial({
-  uniforms: { hazeBlocks: { value: 1 } },
+  uniforms: { hazeBlocks: { value: 1 }, horizon: { value: [1, 1, 1] }, light: { value: [1, 1, 1] } },
   vertexShader: `
+    uniform vec3 light;
     attribute vec4 paint;
     varying vec3 colour;
     varying vec3 seen;
     void main() {
-      colour = paint.rgb * paint.a * 1.08;
+      colour = paint.rgb * paint.a * light;
       seen = (modelViewMatrix * vec4(position, 1.0)).xyz;
       gl_Position = projectionMatrix * vec4(seen, 1.0);
     }`,
-  // The haze is the colour of the sky's horizon in style/scene.css.
   fragmentShader: `
     uniform float hazeBlocks;
+    uniform vec3 horizon;
     varying vec3 colour;
     varying vec3 seen;
     void main() {
       float depth = length(seen) / hazeBlocks;
-      gl_FragColor = vec4(mix(colour, vec3(0.81, 0.88, 0.95), min(depth * (0.35 + 0.65 * depth), 1.0)), 1.0);
+      gl_FragColor = vec4(mix(colour, horizon, min(depth * (0.35 + 0.65 * depth), 1.0)), 1.0);
     }`,
 });
 

@@ -13,6 +13,8 @@ import { pathOf, SIDE } from './shapes.js';
 const CELL_PIXELS = 3.5;
 const MOST_QUADS_SHOWN = 2_000_000;
 const MOST_QUADS_KEPT = 3_000_000;
+// For each view that a tour will have, beyond those that the present one needs.
+const MOST_QUADS_AHEAD = 400_000;
 const LOADS_AT_ONCE = 4;
 const BUILDS_PER_FRAME = 3;
 
@@ -24,6 +26,8 @@ export class Quadtree {
   #roots = [];
   /** @type {Map<string, Load>} */
   #loads = new Map();
+  /** @type {Set<Piece>} */
+  #lastUsed = new Set();
   #frame = 0;
   #world;
   #onLoad;
@@ -48,8 +52,10 @@ export class Quadtree {
    * Splits the coarsest-looking pieces first, for as long as the budget lasts.
    * @param {THREE.PerspectiveCamera} camera
    * @param {number} focalPixels
+   * @param {Set<Piece>} [paidFor] Makes it a view that is yet to come.
    */
-  #choose(camera, focalPixels) {
+  #choose(camera, focalPixels, paidFor) {
+    const budget = paidFor ? MOST_QUADS_AHEAD : MOST_QUADS_SHOWN;
     const view = new THREE.Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     const frustum = new THREE.Frustum().setFromProjectionMatrix(view);
     /** @param {Piece} piece */
@@ -58,14 +64,15 @@ export class Quadtree {
     /** @param {Piece[]} pieces */
     const inView = (pieces) => pieces.filter(({ bounds }) => frustum.intersectsBox(bounds));
     /** @param {Piece[]} pieces */
-    const quadsOf = (pieces) => pieces.reduce((sum, { mesh }) => sum + (mesh ? roomOf(mesh) : 0), 0);
+    const quadsOf = (pieces) =>
+      pieces.reduce((sum, piece) => sum + (piece.mesh && !paidFor?.has(piece) ? roomOf(piece.mesh) : 0), 0);
 
     const used = [...this.#roots];
     const shown = [];
     const open = inView(this.#roots).filter(({ mesh }) => mesh);
     let quads = quadsOf(open);
     for (let piece; (piece = open.sort((a, b) => coarseness(a) - coarseness(b)).pop());) {
-      const splits = piece.level > 0 && coarseness(piece) > CELL_PIXELS && quads < MOST_QUADS_SHOWN;
+      const splits = piece.level > 0 && coarseness(piece) > CELL_PIXELS && quads < budget;
       const children = splits ? piece.children(this.#world.border) : [];
       used.push(...children);
       if (splits && children.every(({ mesh }) => mesh)) {
@@ -117,19 +124,22 @@ export class Quadtree {
    * To be called for each frame.
    * @param {THREE.PerspectiveCamera} camera
    * @param {number} focalPixels
+   * @param {THREE.PerspectiveCamera[]} ahead Where it will be, the soonest first.
    * @returns {boolean} Whether more is to come.
    */
-  update(camera, focalPixels) {
-    const stale = () => this.#choose(camera, focalPixels).used.filter(({ isStale }) => isStale);
-    this.#build(stale());
-    const { shown, used } = this.#choose(camera, focalPixels);
+  update(camera, focalPixels, ahead) {
+    this.#build([...this.#lastUsed].filter(({ isStale }) => isStale));
+    const { shown, used: present } = this.#choose(camera, focalPixels);
+    const paidFor = new Set(present);
+    const used = new Set([...present, ...ahead.flatMap((eye) => this.#choose(eye, focalPixels, paidFor).used)]);
+    this.#lastUsed = used;
     this.#frame++;
     for (const piece of used) piece.lastUsed = this.#frame;
     this.group.clear();
     for (const { mesh } of shown) if (mesh) this.group.add(mesh);
 
     // A hidden ancestor that is out of date can wait until it is shown again.
-    const wanted = used.filter((piece) => piece.isStale && (!piece.mesh || shown.includes(piece)));
+    const wanted = [...used].filter((piece) => piece.isStale && (!piece.mesh || shown.includes(piece)));
     this.#load(wanted);
     this.#dropUnused();
     return wanted.length > 0;

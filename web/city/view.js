@@ -7,6 +7,8 @@ import { addMarkers } from './markers.js';
 import { Orbit } from './orbit.js';
 import { MATERIAL } from './quads.js';
 import { Quadtree } from './quadtree.js';
+import { addSky } from './sky.js';
+import { Touring } from './touring.js';
 
 /** @import { Page } from '../app/page.js' */
 /** @import { Camera, View } from '../app/types.js' */
@@ -26,6 +28,7 @@ class CityView {
   #tree;
   #orbit;
   #placeMarkers;
+  #touring;
   /** Where the eye was for the last picture, and for how many frames it has stayed there. */
   #stay = { from: '', frames: 0 };
 
@@ -40,6 +43,13 @@ class CityView {
     this.#orbit = new Orbit(this.#stage, this.#tree, page.world.spawn.y);
     this.#placeMarkers = addMarkers(this.#stage.labels, page, this.#orbit, this.#tree);
     this.#stage.scene.add(this.#tree.group);
+    this.#touring = new Touring(page, this.#stage, this.#orbit, this.#tree);
+    const paintSky = addSky(this.#stage.scene);
+    page.sky.watch((sky) => {
+      paintSky(sky);
+      this.#stay.from = '';
+      this.#stage.redraw();
+    });
 
     for (const signal of [page.movingPlayers, page.live.gps, page.pin]) {
       signal.watch(() => page.view === this && this.#placeMarkers());
@@ -52,6 +62,7 @@ class CityView {
         this.moveTo({ turn: page.camera.value.turn + right, tilt: page.camera.value.tilt - down }, false),
       zoom: (steps, around) => this.#zoom(steps, around),
       click: (pixel) => {
+        if (page.isPhoto.value) return;
         const point = this.#orbit.pick(pixel);
         if (point) page.pick(point);
         else page.pin.set(null);
@@ -117,18 +128,27 @@ class CityView {
     return !arrives;
   }
 
-  #draw() {
+  #moveEye() {
+    const flown = this.#touring.fly();
+    if (flown) return this.#page.camera.set(this.#limited(flown));
     if (this.#settleHeight()) this.#stage.redraw();
-    const { eye, focalPixels } = this.#orbit;
     this.#orbit.aim(this.#page.camera.value);
-    const isLoading = this.#tree.update(eye, focalPixels);
+    this.#touring.land();
+  }
+
+  #render() {
+    MATERIAL.uniforms.hazeBlocks.value = this.#orbit.eye.far;
+    this.#stage.renderer.render(this.#stage.scene, this.#orbit.eye);
+  }
+
+  #draw() {
+    this.#moveEye();
+    const { eye, focalPixels } = this.#orbit;
+    const isLoading = this.#tree.update(eye, focalPixels, this.#touring.eyesAhead());
     const from = String([eye.matrixWorld.elements, this.#stage.width, this.#stage.height]);
     this.#stay = { from, frames: from === this.#stay.from && isLoading ? this.#stay.frames + 1 : 0 };
     // Loads go on between frames, and a picture in each would hold them up on a slow graphics card.
-    if (this.#stay.frames % FRAMES_PER_LOADING_PICTURE === 0) {
-      MATERIAL.uniforms.hazeBlocks.value = eye.far;
-      this.#stage.renderer.render(this.#stage.scene, eye);
-    }
+    if (this.#stay.frames % FRAMES_PER_LOADING_PICTURE === 0) this.#render();
     this.#placeMarkers();
     this.#page.loading.set(isLoading);
   }
@@ -142,6 +162,13 @@ class CityView {
     if (camera.tilt === 0) this.moveTo({ tilt: TILTS.first }, !prefersStillness());
   }
 
+  /** @returns {Promise<Blob | null>} */
+  photograph() {
+    // The canvas keeps a picture only until it has been shown.
+    this.#render();
+    return new Promise((resolve) => this.#stage.canvas.toBlob(resolve));
+  }
+
   hide() {
     this.#stage.hide();
     this.#tree.stopLoading();
@@ -152,6 +179,7 @@ class CityView {
    * @param {boolean} animate
    */
   moveTo(change, animate) {
+    this.#page.ride.set(null);
     const from = this.#page.camera.value;
     const to = this.#limited({ ...from, ...change });
     const names = /** @type {(keyof Camera)[]} */ (Object.keys(change));

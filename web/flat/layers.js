@@ -12,6 +12,8 @@ import { TileLayer } from './tiles.js';
 export const REGION_BLOCKS = 512;
 const SHADOW_PIXELS = 64;
 const BLOCK_LINES_ZOOM = 4;
+// Designs move the ground too.
+const CHANGING_LAYERS = [DEFAULT_LAYER, 'height', 'contours'];
 const STACK = { sketch: 1, base: 2, lines: 3, overlay: 4 };
 
 /**
@@ -64,7 +66,7 @@ export function addLayers(map, page, shown) {
   };
   for (const signal of [shown, page.layer, page.overlays]) signal.watch(choose);
 
-  live.on('edits', (boxes) => layers.get(DEFAULT_LAYER)?.reload(boxes, SHADOW_PIXELS));
+  live.on('edits', (boxes) => CHANGING_LAYERS.forEach((id) => layers.get(id)?.reload(boxes, SHADOW_PIXELS)));
   live.on('regions', (regions) => {
     const boxes = regions.map(({ x, z }) => gridSquare(x, z, REGION_BLOCKS));
     layers.get('regions')?.reload(boxes, 0);

@@ -3,6 +3,7 @@ import { clamp, framing } from '../app/boxes.js';
 import { element } from '../app/dom.js';
 import { Signal } from '../app/signal.js';
 import * as L from '../lib/leaflet.js';
+import { addControlPoints } from './control-points.js';
 import { addDrawing } from './drawing.js';
 import { BLOCK_GRID, fromLeaflet, toLeaflet, ZOOMS } from './grid.js';
 import { addLayers } from './layers.js';
@@ -66,6 +67,7 @@ export function createView(container, page) {
   addLayers(map, page, shown);
   addProgress(map, page);
   addMarkers(map, page);
+  addControlPoints(map, page);
   addMeasuring(map, page);
   addDrawing(map, page);
   listen(map, page);

@@ -9,7 +9,7 @@ import { VIEWS } from '../app/views.js';
  * @param {string} id
  * @param {string | null | undefined} text
  */
-function showBanner(id, text) {
+export function showBanner(id, text) {
   byId(id).hidden = !text;
   byId(`${id}-text`).textContent = text ?? '';
 }
@@ -41,7 +41,7 @@ export function setUpBanners(page) {
   tool.watch((current) => {
     document.body.dataset.tool = current?.name ?? '';
     showBanner('tool', current?.prompt);
-    byId('tool-close').textContent = current?.name === 'measure' ? 'Done' : 'Cancel';
+    byId('tool-close').textContent = ['measure', 'point', 'path'].includes(current?.name ?? '') ? 'Done' : 'Cancel';
   });
   byId('tool-close').addEventListener('click', () => tool.set(null));
 

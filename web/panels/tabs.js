@@ -20,13 +20,14 @@ export function setUpTabs(page) {
     });
   }
 
-  for (const signal of [page.pin, page.tool, page.following]) {
+  for (const signal of [page.pin, page.tool, page.following, page.ride]) {
     signal.watch((value) => value && narrowScreen.matches && page.panel.set(null));
   }
   page.panel.watch((open) => open && narrowScreen.matches && page.pin.set(null));
 
   addEventListener('keydown', ({ key, defaultPrevented }) => {
     if (key !== 'Escape' || defaultPrevented) return;
-    [page.tool, page.pin, page.panel, page.following].find(({ value }) => value)?.set(null);
+    if (page.isPhoto.value) return page.isPhoto.set(false);
+    [page.tool, page.ride, page.pin, page.panel, page.picked, page.following].find(({ value }) => value)?.set(null);
   });
 }

@@ -13,8 +13,8 @@ typedef enum { GROUP_PAINTED, GROUP_WALL, GROUP_WINDOW, GROUP_ROOF, GROUP_COUNT,
 
 /* Distances in Oklab. */
 static const float hue_weight = 2;
-static const float tolerance = 0.04F;      /* a listed block that is only this much worse will do */
-static const float rare_tolerance = 0.08F; /* the same for a colour that little of the model has */
+static const float tolerance = 0.04F;       /* a listed block that is only this much worse will do */
+static const float rare_tolerance = 0.08F;  /* the same for a colour that little of the model has */
 static const float boards_handicap = 0.06F; /* boards on a wall tell of wood, whatever their colour */
 static const float rare_share = 0.03F;
 static const float neighbour_pull = 0.012F;
@@ -66,8 +66,13 @@ static float distance(const facade *work, oklab colour, size_t block)
 {
     oklab own = work->block_colours[block];
     /* A wall may come out paler or stronger than its photograph, but sandstone must not turn pink. */
-    float off_hue = work->group != GROUP_WALL ? 0 : fabsf(colour.a * own.b - colour.b * own.a) / (sqrtf(colour.a * colour.a + colour.b * colour.b) + 0.01F);
-    return colour_gap(colour, own) + hue_weight * off_hue + (work->group == GROUP_WALL && work->is_boarded[block] ? boards_handicap : 0) + building_blocks[block].handicap;
+    float off_hue = work->group != GROUP_WALL
+                        ? 0
+                        : fabsf(colour.a * own.b - colour.b * own.a) /
+                              (sqrtf(colour.a * colour.a + colour.b * colour.b) + 0.01F);
+    return colour_gap(colour, own) + hue_weight * off_hue +
+           (work->group == GROUP_WALL && work->is_boarded[block] ? boards_handicap : 0) +
+           building_blocks[block].handicap;
 }
 
 /* Moves a mean of `count - 1` colours to that of `count`. */
@@ -198,9 +203,9 @@ static void shorten_list(facade *work)
 {
     bin bins[MAX_BLOCKS] = {0};
     size_t total = work->member_count;
-    size_t most = work->group == GROUP_PAINTED
-                      ? MAX_BLOCKS
-                      : work->group == GROUP_WINDOW ? 1 : FEW_BLOCKS + total / VOXELS_FOR_ANOTHER_BLOCK;
+    size_t most = work->group == GROUP_PAINTED  ? MAX_BLOCKS
+                  : work->group == GROUP_WINDOW ? 1
+                                                : FEW_BLOCKS + total / VOXELS_FOR_ANOTHER_BLOCK;
     for (size_t k = 0; k < total; k++) {
         size_t i = work->members[k];
         bin *into = &bins[work->choices[i]];
@@ -308,8 +313,8 @@ voxels *facade_blocks(const surface *found)
     g_assert(building_block_count <= MAX_BLOCKS);
     for (size_t i = 0; i < building_block_count; i++) {
         work.block_colours[i] = oklab_from_rgb(block_side_colour(building_blocks[i].block));
- work.is_boarded[i] = g_str_has_suffix(block_name(building_blocks[i].block), "_planks");
-}
+        work.is_boarded[i] = g_str_has_suffix(block_name(building_blocks[i].block), "_planks");
+    }
 
     for (size_t i = 0; i < count; i++)
         colours[i] = seen_colour(surface_at(found, i));

@@ -72,7 +72,8 @@ static void choose_coverings(GPtrArray *faces)
     }
 }
 
-/* What has the open air above it touches the inside with no edge of its upper half, so cutting that opens no gap. */
+/* What has the open air above it touches the inside with no edge of its upper half, so cutting that opens no
+ * gap. */
 static block_state piece_of(surface *found, const surface_voxel *voxel, const vec3 at[3], vec3 normal,
                             block_state full)
 {

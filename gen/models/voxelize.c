@@ -48,7 +48,9 @@ static void colour_the_unstated(surface *found, const mesh *shape)
     for (guint i = 0; i < unstated->len; i++) {
         surface_voxel *voxel = unstated->pdata[i];
         double count = sums[voxel->is_upright].count;
-        voxel->colour = (rgb){(uint8_t)(sums[voxel->is_upright].r / count), (uint8_t)(sums[voxel->is_upright].g / count), (uint8_t)(sums[voxel->is_upright].b / count)};
+        voxel->colour =
+            (rgb){(uint8_t)(sums[voxel->is_upright].r / count), (uint8_t)(sums[voxel->is_upright].g / count),
+                  (uint8_t)(sums[voxel->is_upright].b / count)};
     }
 }
 
@@ -72,7 +74,8 @@ static voxels *voxelize_surface(const mesh *shape, object_kind kind, const trans
         tile_pitched_roofs(found, shape, &placed);
     voxels *blocks = facade_blocks(found);
     if (kind != OBJECT_FURNITURE)
-        return kind == OBJECT_TREE || (kind == OBJECT_UNKNOWN && resembles_a_tree(blocks)) ? as_tree(blocks) : blocks;
+        return kind == OBJECT_TREE || (kind == OBJECT_UNKNOWN && resembles_a_tree(blocks)) ? as_tree(blocks)
+                                                                                           : blocks;
     bounds box = mesh_bounds(shape, &placed);
     return as_furniture(blocks, box.max.y - box.min.y);
 }

@@ -12,7 +12,8 @@ static mesh *tower_of(int sides, double radius, double height)
     mesh_add_material(shape, plain_material);
     for (int i = 0; i < sides; i++) {
         double from = 2 * G_PI * i / sides, to = 2 * G_PI * (i + 1) / sides;
-        vertex a = {.at = {radius * cos(from), 0, radius * sin(from)}}, b = {.at = {radius * cos(to), 0, radius * sin(to)}};
+        vertex a = {.at = {radius * cos(from), 0, radius * sin(from)}},
+               b = {.at = {radius * cos(to), 0, radius * sin(to)}};
         vertex c = {.at = {b.at.x, height, b.at.z}}, d = {.at = {a.at.x, height, a.at.z}};
         vertex middle = {.at = {0, 0, 0}}, tip = {.at = {0, height + radius, 0}};
         triangle facets[] = {{{a, b, c}, 0}, {{a, c, d}, 0}, {{a, b, middle}, 0}, {{c, d, tip}, 0}};
@@ -30,7 +31,8 @@ static double milliseconds_for(mesh *owned, object_kind kind, int repeats)
     error err;
     clock_t start = clock();
     for (int i = 0; i < repeats; i++) {
-        g_autoptr(voxels) blocks = model_voxelize(shape, &(object_facts){.kind = kind}, &same, 1, textures, &err);
+        g_autoptr(voxels) blocks =
+            model_voxelize(shape, &(object_facts){.kind = kind}, &same, 1, textures, &err);
         g_assert(blocks);
         buffer packed = {0};
         voxels_encode(blocks, &packed);

@@ -9,7 +9,7 @@ import { succeed, terrablock } from './support/program.js';
 import { canopyErrors, chicoWorld, portlandWorld, scoreCrops } from './support/trees.js';
 import { configure, makeWorld, plainWorld } from './support/worlds.js';
 
-test('trees finds those that were marked by hand in an aerial picture', needsSharedData(), async (t) => {
+test('trees finds those that were marked in an aerial picture', needsSharedData(), async (t) => {
   const folder = await chicoWorld(t, sharedData('sites/chico-naip/naip/chico_2020_34.tif'));
   const { score, marked } = await scoreCrops(t, folder, [34]);
   assert.ok(marked > 50 && score > 0.68, `F is ${score} for ${marked} trees`);

@@ -88,8 +88,8 @@ bool generator_volumes(generator *gen, const earthworks *before, const earthwork
                        error *err)
 {
     double column_m2 = pow(geo_metres(gen->frame, 1), 2);
-    g_autofree float *old_m = g_new(float, (size_t)PATCH_SIZE *PATCH_SIZE),
-                     *new_m = g_new(float, (size_t)PATCH_SIZE *PATCH_SIZE);
+    const field_size patch = {PATCH_SIZE, PATCH_SIZE};
+    g_autofree float *old_m = g_new0(float, field_count(patch)), *new_m = g_new0(float, field_count(patch));
     g_autoptr(GArray) boxes = earthworks_changed_boxes(before, after);
     *out = (earth_volumes){0};
     for (guint n = 0; n < boxes->len; n++) {

@@ -226,9 +226,9 @@ static bool walk_model(models *placed, const model_entry *entry, const walk *pla
     if (!model->shape)
         return true;
     found.kind = model->shape->kind;
-    if (!plan->builder)
+    if (plan->visitor)
         walk_runs(model->shape, plan, found);
-    else if (model->shape->body)
+    else if (plan->builder && model->shape->body)
         plan->builder(&(placed_building){key, model->shape->body, entry->anchor, found.base_y},
                       plan->context);
     return true;

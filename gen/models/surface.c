@@ -228,6 +228,8 @@ static void split(const piece *whole, int axis, double plane, piece *below, piec
 /* Slices a piece into slabs along one axis, and each slab along the next. */
 static void slice(surface *found, const piece *whole, int axis, int at[3])
 {
+    if (whole->count <= 0)
+        return;
     if (axis == 3) {
         cover_voxel(found, whole, at);
         return;

@@ -80,8 +80,8 @@ static double recent_longest_s(world *place, work_kind kind)
 
 work_total world_work(world *place, work_kind kind)
 {
-    static const char *const names[WORK_KINDS] = {"generate", "load", "light",      "compress",
-                                                  "write",    "map",  "pedestrians"};
+    static const char *const names[WORK_KINDS] = {"generate", "load", "light",       "compress",
+                                                  "write",    "map",  "pedestrians", "design"};
     return (work_total){names[kind], place->work_counts[kind],
                         (double)place->work_microseconds[kind] / G_USEC_PER_SEC,
                         recent_longest_s(place, kind)};

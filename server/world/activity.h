@@ -25,6 +25,7 @@ typedef enum {
     WORK_WRITE,
     WORK_MAP,
     WORK_PEDESTRIANS,
+    WORK_DESIGN,
     WORK_KINDS
 } work_kind;
 

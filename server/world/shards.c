@@ -59,10 +59,11 @@ bool shard_take(world *place, const chunk_area *area, shard which, chunk_area **
     g_autoptr(GArray) regions = g_array_new(false, false, sizeof(weighed_region));
     double total = 0, before = 0;
     region_walk walk = region_walk_start(area);
-    for (weighed_region next; region_walk_next(&walk, &next.pos, &next.mask); total += next.work) {
+    for (weighed_region next; region_walk_next(&walk, &next.pos, &next.mask);) {
         if (!weigh(place, &next, err))
             return false;
         g_array_append_val(regions, next);
+        total += next.work;
     }
     GHashTable *masks = xz_table_new(g_free);
     for (guint i = 0; i < regions->len; i++) {

@@ -8,7 +8,7 @@ import { report, Run, terrablock } from './support/program.js';
 import { savedChunks } from './support/saves.js';
 import { serve } from './support/server.js';
 import { until } from './support/wait.js';
-import { latLonOf, plainWorld } from './support/worlds.js';
+import { configure, latLonOf, plainWorld } from './support/worlds.js';
 
 const TRIANGLE = `<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
 <asset><up_axis>Z_UP</up_axis></asset>
@@ -38,6 +38,7 @@ async function interruptedRun(folder, signal) {
 
 test('prewarm writes what is missing or has changed, and counts just that', async (t) => {
   const folder = await plainWorld(t, 128);
+  configure(folder, { yards: false });
   const box = `${latLonOf(-1, 0)},${latLonOf(40, 20)}`;
   const first = await report(['prewarm', folder, '--bbox', box]);
   assert.deepEqual([first.chunks, first.regions, first.skipped], [4 * 2, 2, 0]);

@@ -153,7 +153,9 @@ static bool change_in_turn(world *place, design_author who, json_object *orders,
                            design_outcome *out, error *err)
 {
     pthread_mutex_lock(&place->designs->turn);
+    gint64 start = g_get_monotonic_time();
     bool ok = change(place->designs, who, orders, is_preview, out, err);
+    world_note_work(place, WORK_DESIGN, start);
     end_turn(place->designs);
     return ok;
 }

@@ -35,9 +35,9 @@ static int compare_parts(const void *a, const void *b)
 
 const design_part *design_part_find(const design_state *state, int64_t id)
 {
-    return state->parts->len == 0
-               ? NULL
-               : bsearch(&id, state->parts->data, state->parts->len, sizeof(design_part), compare_parts);
+    return state->parts->len == 0 ? NULL
+                                  : bsearch(&(design_part){.id = id}, state->parts->data, state->parts->len,
+                                            sizeof(design_part), compare_parts);
 }
 
 /* One person may have undone the start of a design to which another has added. */

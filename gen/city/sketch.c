@@ -152,6 +152,8 @@ static void paint_stroke(const stroke *next, chunk *blocks)
         chunk_fill_column(blocks, x, z, next->from_y, next->to_y, next->block);
         return;
     }
+    if (next->mode == OVER_AIR_ON_GRASS && chunk_get(blocks, x, next->from_y - 1, z) != BLOCK_GRASS_BLOCK)
+        return;
     for (int y = next->from_y; y <= next->to_y; y++) {
         if (may_replace(next->mode, chunk_get(blocks, x, y, z)))
             chunk_set(blocks, x, y, z, next->block);

@@ -11,6 +11,7 @@ typedef enum {
     OVER_AIR,
     OVER_EMPTY,  /* air and water */
     OVER_FILLED, /* anything but air */
+    OVER_AIR_ON_GRASS,
 } stroke_mode;
 
 /* `tile` is whole chunks. */

@@ -42,7 +42,9 @@ void plant_flower(draft *tile, column_pos at, block_state flower)
     if (!is_lawn(column) || flower == BLOCK_AIR || lowest_dry_y(column) > INT16_MIN)
         return;
     column->tree_percent = 0;
-    sketch_column(tile->before_buildings, at, column->ground_y + 1, column->ground_y + 1, flower, OVER_AIR);
+    /* A tunnel's roof or a building's footing may yet take the lawn's place. */
+    sketch_column(tile->after_buildings, at, column->ground_y + 1, column->ground_y + 1, flower,
+                  OVER_AIR_ON_GRASS);
 }
 
 GArray *columns_between(map_point from, map_point to)

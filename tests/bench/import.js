@@ -13,6 +13,7 @@ const SPEED_UP = 1.7;
 const GROWTH_LIMIT = 5;
 const MEMORY_LIMIT_MB = 400;
 const GIGABYTE = 2 ** 30;
+const INCH_M = 0.0254;
 const COPIES_IN_A_ROW = 24;
 const DELFT = [52.0095, 4.3635];
 const BERLIN = [52.5136, 13.3877];
@@ -94,7 +95,7 @@ async function imported(t, [lat, lon], args) {
 }
 
 async function threads(t) {
-  const file = await written(t, 'delft.city.jsonl', delftLines(100));
+  const file = await written(t, 'delft.city.jsonl', delftLines(200));
   const rateOn = async (count) =>
     median(await repeat(RUNS, async () => (await imported(t, DELFT, [file, '--threads', count])).rate));
   const [one, two] = [await rateOn(1), await rateOn(2)];
@@ -118,13 +119,13 @@ async function threads(t) {
 }
 
 async function doubling(t) {
-  const args = [sharedData('models/mesh/nyc_chelsea/port-authority.obj'), '--at', DELFT.join(), '--unit'];
+  const args = [sharedData('models/collada/macky/CU Macky.dae'), '--at', DELFT.join(), '--unit'];
   const secondsAt = async (times) =>
-    median(await repeat(RUNS, async () => (await imported(t, DELFT, [...args, 304.8 * times])).seconds));
-  const [overhead, small, large] = [await secondsAt(0.05), await secondsAt(3), await secondsAt(6)];
+    median(await repeat(RUNS, async () => (await imported(t, DELFT, [...args, INCH_M * times])).seconds));
+  const [overhead, small, large] = [await secondsAt(0.05), await secondsAt(4), await secondsAt(8)];
   const growth = (large - overhead) / (small - overhead);
   return {
-    measure: 'Time for a model of twice the size, without that of starting',
+    measure: 'Time for a textured model of twice the size, without that of starting',
     figure: `${growth.toFixed(1)} x`,
     baseline: `${(small - overhead).toFixed(2)} s`,
     target: 'about 4 x',

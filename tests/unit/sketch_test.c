@@ -40,6 +40,18 @@ static void a_stroke_replaces_only_what_its_mode_allows(void **state G_GNUC_UNUS
     }
 }
 
+static void a_flower_needs_grass_under_it(void **state G_GNUC_UNUSED)
+{
+    sketch *drawn = sketch_new(tile);
+    for (int x = 0; x < 2; x++) {
+        sketch_block(drawn, (block_pos){x, 9, 0}, x ? BLOCK_SMOOTH_STONE : BLOCK_GRASS_BLOCK);
+        sketch_column(drawn, (column_pos){x, 0}, 10, 10, BLOCK_POPPY, OVER_AIR_ON_GRASS);
+    }
+    g_autoptr(chunk) blocks = painted(drawn, (chunk_pos){0, 0});
+    assert_block(blocks, 0, 10, 0, "poppy");
+    assert_block(blocks, 1, 10, 0, "air");
+}
+
 static void fences_panes_and_walls_join_across_chunks_and_tiles(void **state G_GNUC_UNUSED)
 {
     sketch *drawn = sketch_new(tile);
@@ -104,6 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stroke_replaces_only_what_its_mode_allows),
+        cmocka_unit_test(a_flower_needs_grass_under_it),
         cmocka_unit_test(fences_panes_and_walls_join_across_chunks_and_tiles),
         cmocka_unit_test(names_are_wrapped_to_the_width_of_a_sign),
         cmocka_unit_test(triangles_that_share_an_edge_cover_each_cell_once),

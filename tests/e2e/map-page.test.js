@@ -273,6 +273,18 @@ async function designs({ page, bot, server }) {
 
   await askAsAdmin(server, 'design', { orders: [{ do: 'change', id: 1, name: MARKUP, x: -9.5, z: -39.5 }] });
   await untilAt(point(MARKUP), pixelOf(-10, -40));
+
+  const counted = (count) => until(async () => (await stored()).length === count, `${count} points`);
+  await button(page, 'Draw a path').click();
+  for (const x of [-20, -10]) await click(x, 20);
+  await counted(4);
+  await button(page, 'Undo').click();
+  await counted(3);
+  await click(0, 20);
+  await counted(4);
+  const [before, after] = (await stored()).slice(2);
+  assert.deepEqual(after.links, [before.id], 'after an undo the path goes on from the point before');
+  await button(page, 'Done').click();
   await page.getByRole('switch', { name: 'main' }).click();
   await shows(page.locator('#volumes'), /fill 0 m³/);
 }
@@ -380,7 +392,9 @@ test('the map in a browser', async (t) => {
   const server = await serve(t, world);
   const browser = await launchBrowser(t);
   const bot = await joinBot(t, server, 'Pilot');
-  const page = await openPage(t, browser, `${server.mapUrl}#token=${server.token}`);
+  // The page may still ask for the profile of a point that has just been removed.
+  const tolerate = /status of 400 .*design\/profile\?through=/;
+  const page = await openPage(t, browser, `${server.mapUrl}#token=${server.token}`, { tolerate });
   const checks = {
     'the admin link unlocks the panel, and its token leaves the address and the history': keepsTheToken,
     'an area drawn with the mouse is estimated and pre-warmed': prewarms,

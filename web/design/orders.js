@@ -51,9 +51,12 @@ export const give = (page, order, complain) => inTurn(() => send(page, order), c
  */
 export const retrace = (page, way) =>
   inTurn(async () => {
+    const neighbour = page.pickedPoint?.links.at(-1);
     const { summary } = await askAsAdmin(`design/${way}`, {});
     notify(`${way === 'undo' ? 'Undone' : 'Done again'}: ${summary}.`);
     await page.loadDesigns();
+    // A path that is being drawn goes on from the point before.
+    if (neighbour && !page.pickedPoint && page.tool.value?.name === 'path') page.picked.set(neighbour);
   });
 
 /**

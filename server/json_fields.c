@@ -50,3 +50,18 @@ const char *json_text(json_object *object)
 {
     return json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
 }
+
+const char *json_get_text(json_object *object, const char *key)
+{
+    return json_object_get_string(json_object_object_get(object, key));
+}
+
+double json_get_number(json_object *object, const char *key)
+{
+    return json_object_get_double(json_object_object_get(object, key));
+}
+
+int64_t json_get_int(json_object *object, const char *key)
+{
+    return json_object_get_int64(json_object_object_get(object, key));
+}

@@ -1,4 +1,4 @@
-/* Adding members to a JSON object. */
+/* Adding members to a JSON object, and reading them. */
 #pragma once
 #include <glib.h>
 #include <json.h>
@@ -15,6 +15,11 @@ json_object *json_add_object(json_object *object, const char *key);
 json_object *json_add_array(json_object *object, const char *key);
 /* Adds an empty object to an array, and returns it. */
 json_object *json_append_object(json_object *array);
+
+/* NULL or 0 where the member is absent. */
+const char *json_get_text(json_object *object, const char *key);
+double json_get_number(json_object *object, const char *key);
+int64_t json_get_int(json_object *object, const char *key);
 
 /* On one line. It lasts as long as the object does. */
 const char *json_text(json_object *object);

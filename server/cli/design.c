@@ -7,6 +7,7 @@
 #include "server/cli/job_run.h"
 #include "server/cli/output.h"
 #include "server/design/files/point_files.h"
+#include "server/json_fields.h"
 
 typedef struct {
     const cli_syntax *syntax;
@@ -17,16 +18,6 @@ typedef struct {
     double resolution_m, size_m, height_m, turn_deg, strength, fade_m;
     bool is_natural, as_json;
 } design_call;
-
-static const char *text_in(json_object *object, const char *key)
-{
-    return json_object_get_string(json_object_object_get(object, key));
-}
-
-static double number_in(json_object *object, const char *key)
-{
-    return json_object_get_double(json_object_object_get(object, key));
-}
 
 static void set_if_given(json_object *object, const char *key, double value)
 {
@@ -52,8 +43,8 @@ static int change(const design_call *call, json_object *request, const char *fil
     const char *how = g_str_equal(call->verb, "undo")   ? "Undone"
                       : g_str_equal(call->verb, "redo") ? "Redone"
                                                         : "Done";
-    printf("%s: %s. That cut %.0f m³ and filled %.0f m³.\n", how, text_in(result, "summary"),
-           number_in(result, "cut_m3"), number_in(result, "fill_m3"));
+    printf("%s: %s. That cut %.0f m³ and filled %.0f m³.\n", how, json_get_text(result, "summary"),
+           json_get_number(result, "cut_m3"), json_get_number(result, "fill_m3"));
     return EXIT_DONE;
 }
 
@@ -69,9 +60,9 @@ static int run_import(const design_call *call)
     g_autoptr(GString) designs = g_string_new(NULL);
     for (size_t i = 0; i < json_object_array_length(orders); i++) {
         json_object *order = json_object_array_get_idx(orders, i);
-        count += g_str_equal(text_in(order, "do"), "add");
-        if (g_str_equal(text_in(order, "do"), "on"))
-            g_string_append_printf(designs, "%s%s", designs->len ? ", " : "", text_in(order, "design"));
+        count += g_str_equal(json_get_text(order, "do"), "add");
+        if (g_str_equal(json_get_text(order, "do"), "on"))
+            g_string_append_printf(designs, "%s%s", designs->len ? ", " : "", json_get_text(order, "design"));
     }
     g_autofree char *done =
         g_strdup_printf("import %d point%s into %s", count, count == 1 ? "" : "s", designs->str);
@@ -151,20 +142,24 @@ static void print_parts(json_object *parts, const char *design)
     for (size_t i = 0; i < json_object_array_length(parts); i++) {
         json_object *part = json_object_array_get_idx(parts, i),
                     *links = json_object_object_get(part, "links");
-        if (!g_str_equal(text_in(part, "design"), design))
+        if (!g_str_equal(json_get_text(part, "design"), design))
             continue;
-        printf("%6s  %.6f,%.6f  ", text_in(part, "id"), number_in(part, "lat"), number_in(part, "lon"));
+        printf("%6s  %.6f,%.6f  ", json_get_text(part, "id"), json_get_number(part, "lat"),
+               json_get_number(part, "lon"));
         if (!links)
-            printf("stamp of %s, %g m wide, turn %g°, strength %g", text_in(part, "heightmap"),
-                   number_in(part, "width_m"), number_in(part, "turn_deg"), number_in(part, "strength"));
+            printf("stamp of %s, %g m wide, turn %g°, strength %g", json_get_text(part, "heightmap"),
+                   json_get_number(part, "width_m"), json_get_number(part, "turn_deg"),
+                   json_get_number(part, "strength"));
         else
-            printf("%.1f m (%+.1f), radius %g m, slope %g°, %s", number_in(part, "elevation_m"),
-                   number_in(part, "elevation_m") - number_in(part, "ground_m"), number_in(part, "radius_m"),
-                   number_in(part, "slope_deg"), text_in(part, "mode"));
+            printf("%.1f m (%+.1f), radius %g m, slope %g°, %s", json_get_number(part, "elevation_m"),
+                   json_get_number(part, "elevation_m") - json_get_number(part, "ground_m"),
+                   json_get_number(part, "radius_m"), json_get_number(part, "slope_deg"),
+                   json_get_text(part, "mode"));
         for (size_t n = 0; links && n < json_object_array_length(links); n++)
             printf("%s %s", n ? "" : ", linked to",
                    json_object_get_string(json_object_array_get_idx(links, n)));
-        printf("%s%s\n", links && *text_in(part, "name") ? "  " : "", links ? text_in(part, "name") : "");
+        printf("%s%s\n", links && *json_get_text(part, "name") ? "  " : "",
+               links ? json_get_text(part, "name") : "");
     }
 }
 
@@ -183,21 +178,21 @@ static int run_list(const design_call *call)
     json_object *designs = json_object_object_get(result, "designs");
     for (size_t i = 0; i < json_object_array_length(designs); i++) {
         json_object *design = json_object_array_get_idx(designs, i);
-        printf("%s (%s)", text_in(design, "name"), number_in(design, "on") != 0 ? "on" : "off");
+        printf("%s (%s)", json_get_text(design, "name"), json_get_number(design, "on") != 0 ? "on" : "off");
         if (with_volumes) {
-            printf(": cut %.0f m³, fill %.0f m³\n", number_in(design, "cut_m3"),
-                   number_in(design, "fill_m3"));
+            printf(": cut %.0f m³, fill %.0f m³\n", json_get_number(design, "cut_m3"),
+                   json_get_number(design, "fill_m3"));
             continue;
         }
         putchar('\n');
-        print_parts(json_object_object_get(result, "points"), text_in(design, "name"));
-        print_parts(json_object_object_get(result, "stamps"), text_in(design, "name"));
+        print_parts(json_object_object_get(result, "points"), json_get_text(design, "name"));
+        print_parts(json_object_object_get(result, "stamps"), json_get_text(design, "name"));
     }
     if (json_object_array_length(designs) == 0)
         puts("This world has no designs.");
     else if (with_volumes && json_object_array_length(designs) > 1)
-        printf("All that are on: cut %.0f m³, fill %.0f m³\n", number_in(result, "cut_m3"),
-               number_in(result, "fill_m3"));
+        printf("All that are on: cut %.0f m³, fill %.0f m³\n", json_get_number(result, "cut_m3"),
+               json_get_number(result, "fill_m3"));
     return EXIT_DONE;
 }
 
@@ -239,8 +234,9 @@ static int export_heightmap(const design_call *call, const char *path)
         cli_print_json(g_steal_pointer(&result));
     else
         printf("Wrote %s: %s x %s pixels for %s x %s m; lowest %s m, highest %s m\n", path,
-               text_in(result, "width"), text_in(result, "height"), text_in(result, "width_m"),
-               text_in(result, "depth_m"), text_in(result, "lowest_m"), text_in(result, "highest_m"));
+               json_get_text(result, "width"), json_get_text(result, "height"),
+               json_get_text(result, "width_m"), json_get_text(result, "depth_m"),
+               json_get_text(result, "lowest_m"), json_get_text(result, "highest_m"));
     return EXIT_DONE;
 }
 

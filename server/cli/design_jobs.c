@@ -5,14 +5,10 @@
 #include "core/provisional.h"
 #include "gen/design/sampling.h"
 #include "server/cli/area_request.h"
+#include "server/json_fields.h"
 #include "server/world/design/report.h"
 
 enum { MOST_PIXELS = 8192 * 8192 };
-
-static const char *text_in(json_object *object, const char *key)
-{
-    return json_object_get_string(json_object_object_get(object, key));
-}
 
 static bool flag_in(json_object *object, const char *key)
 {
@@ -27,16 +23,16 @@ static double number_in(json_object *object, const char *key)
 
 static bool take_heightmap(world *place, json_object *wanted, error *err)
 {
-    if (!text_in(wanted, "file") || !text_in(wanted, "name"))
+    if (!json_get_text(wanted, "file") || !json_get_text(wanted, "name"))
         return true;
     heightmap_measures given = {NAN, number_in(wanted, "height_m")};
-    g_autoptr(heightmap) relief = heightmap_read(text_in(wanted, "file"), given, err);
-    return relief && store_heightmap_add(world_store(place), text_in(wanted, "name"), relief, err);
+    g_autoptr(heightmap) relief = heightmap_read(json_get_text(wanted, "file"), given, err);
+    return relief && store_heightmap_add(world_store(place), json_get_text(wanted, "name"), relief, err);
 }
 
 static json_object *change(world *place, json_object *request, error *err)
 {
-    design_author console = {DESIGN_AUTHOR_CONSOLE, false, text_in(request, "summary")};
+    design_author console = {DESIGN_AUTHOR_CONSOLE, false, json_get_text(request, "summary")};
     g_autoptr(design_state) before = world_designs(place);
     g_auto(design_outcome) outcome = {0};
     earth_volumes moved;
@@ -71,7 +67,7 @@ static bool add_volumes(world *place, json_object *object, const char *design, e
 
 static json_object *run_list(world *place, json_object *request, job_link *link G_GNUC_UNUSED, error *err)
 {
-    const char *design = text_in(request, "design");
+    const char *design = json_get_text(request, "design");
     g_autoptr(design_state) state = world_designs(place);
     if (design && !design_part_find(state, switch_id(design))) {
         error_set(err, "there is no design \"%s\"", design);
@@ -84,7 +80,7 @@ static json_object *run_list(world *place, json_object *request, job_link *link 
     json_object *designs = json_object_object_get(result, "designs");
     for (size_t i = 0; i < json_object_array_length(designs); i++) {
         json_object *entry = json_object_array_get_idx(designs, i);
-        if (!add_volumes(place, entry, text_in(entry, "name"), err))
+        if (!add_volumes(place, entry, json_get_text(entry, "name"), err))
             return NULL;
     }
     return add_volumes(place, result, design, err) ? g_steal_pointer(&result) : NULL;
@@ -128,7 +124,7 @@ static json_object *run_heightmap(world *place, json_object *request, job_link *
     g_auto(design_pin) pin =
         overlay_pin(generator_overlay(gen), flag_in(request, "is_natural") ? none : NULL);
     if (!generator_sample_heights(gen, &heights, show_progress, link, err) ||
-        !heights_write(text_in(request, "output"), &heights, flag_in(request, "is_png"), err))
+        !heights_write(json_get_text(request, "output"), &heights, flag_in(request, "is_png"), err))
         return NULL;
     double pixel_m = geo_metres(heights.frame, heights.pixel_across);
     json_object *result = json_object_new_object();

@@ -7,6 +7,7 @@
 #include "gen/supply.h"
 #include "server/cli/arguments.h"
 #include "server/cli/output.h"
+#include "server/json_fields.h"
 #include "server/world/world.h"
 
 static const column_pos origin = {0, 0};
@@ -99,24 +100,19 @@ static bool check_all(world *place, json_object *list, error *err)
     return true;
 }
 
-static const char *text_in(json_object *row, const char *key)
-{
-    return json_object_get_string(json_object_object_get(row, key));
-}
-
 static void print_row(json_object *row)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    const char *failure = text_in(row, "failure"); /* it names its source */
-    g_string_printf(line, "%-11s %-13s %s", text_in(row, "role"), text_in(row, "state"),
-                    failure ? failure : text_in(row, "source"));
-    if (text_in(row, "resolution_m"))
-        g_string_append_printf(line, ", %s m", text_in(row, "resolution_m"));
+    const char *failure = json_get_text(row, "failure"); /* it names its source */
+    g_string_printf(line, "%-11s %-13s %s", json_get_text(row, "role"), json_get_text(row, "state"),
+                    failure ? failure : json_get_text(row, "source"));
+    if (json_get_text(row, "resolution_m"))
+        g_string_append_printf(line, ", %s m", json_get_text(row, "resolution_m"));
     g_autofree char *size = g_format_size(json_object_get_uint64(json_object_object_get(row, "bytes")));
-    if (text_in(row, "bytes"))
+    if (json_get_text(row, "bytes"))
         g_string_append_printf(line, ", %s", size);
-    if (text_in(row, "date"))
-        g_string_append_printf(line, " (%s)", text_in(row, "date"));
+    if (json_get_text(row, "date"))
+        g_string_append_printf(line, " (%s)", json_get_text(row, "date"));
     g_autofree char *printable = text_printable(line->str);
     puts(printable);
 }
@@ -146,7 +142,7 @@ int cli_doctor(int argc, char **argv)
 
     int failures = 0;
     for (size_t i = 0; i < json_object_array_length(list); i++) {
-        failures += text_in(json_object_array_get_idx(list, i), "failure") != NULL;
+        failures += json_get_text(json_object_array_get_idx(list, i), "failure") != NULL;
         if (!as_json)
             print_row(json_object_array_get_idx(list, i));
     }

@@ -10,6 +10,7 @@
 #include "server/cli/area_request.h"
 #include "server/cli/job_run.h"
 #include "server/cli/output.h"
+#include "server/json_fields.h"
 #include "server/world/landmarks.h"
 #include "server/world/remake.h"
 
@@ -24,11 +25,6 @@ typedef struct {
     job_link *link;
     json_object *result;
 } fetch_work;
-
-static int64_t number_in(json_object *object, const char *key)
-{
-    return json_object_get_int64(json_object_object_get(object, key));
-}
 
 static void add_need(json_object *list, const char *what, uint64_t bytes)
 {
@@ -139,9 +135,9 @@ static json_object *run_fetch(world *place, json_object *request, job_link *link
         return NULL;
     g_autoptr(GArray) boxes = boxes_of(area);
     g_autoptr(json_object) result = json_object_new_object();
-    fetch_work work = {place, gen, area, boxes, number_in(request, "refresh") != 0, link, result};
+    fetch_work work = {place, gen, area, boxes, json_get_int(request, "refresh") != 0, link, result};
     download_totals before = downloads_totals(net);
-    if (!steps[(uint64_t)number_in(request, "step") % STEP_COUNT].run(&work, err))
+    if (!steps[(uint64_t)json_get_int(request, "step") % STEP_COUNT].run(&work, err))
         return NULL;
     download_totals after = downloads_totals(net);
     json_add_int(result, "requests", (int64_t)(after.requests - before.requests));
@@ -160,7 +156,7 @@ static bool run_step(const char *folder, json_object *request, int step, json_ob
         return false;
     static const char *const counts[] = {"requests", "bytes", "chunks"};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
-        json_add_int(totals, counts[i], number_in(totals, counts[i]) + number_in(result, counts[i]));
+        json_add_int(totals, counts[i], json_get_int(totals, counts[i]) + json_get_int(result, counts[i]));
     if (step == STEP_ESTIMATE)
         json_object_object_add(totals, "estimate",
                                json_object_get(json_object_object_get(result, "estimate")));
@@ -181,8 +177,9 @@ static void print_estimate(json_object *list)
     int64_t total = 0;
     for (size_t i = 0; i < count; i++) {
         json_object *need = json_object_array_get_idx(list, i);
-        print_size(number_in(need, "bytes"), json_object_get_string(json_object_object_get(need, "source")));
-        total += number_in(need, "bytes");
+        print_size(json_get_int(need, "bytes"),
+                   json_object_get_string(json_object_object_get(need, "source")));
+        total += json_get_int(need, "bytes");
     }
     if (count > 1)
         print_size(total, "in all");
@@ -219,8 +216,8 @@ void fetch_print_estimate(const char *folder, json_object *request)
 
 static void print_summary(json_object *totals, double seconds)
 {
-    int64_t requests = number_in(totals, "requests"), chunks = number_in(totals, "chunks");
-    g_autofree char *size = g_format_size((guint64)number_in(totals, "bytes"));
+    int64_t requests = json_get_int(totals, "requests"), chunks = json_get_int(totals, "chunks");
+    g_autofree char *size = g_format_size((guint64)json_get_int(totals, "bytes"));
     if (requests > 0)
         printf("Fetched %s with %" PRId64 " request%s in %.1f s.\n", size, requests, requests == 1 ? "" : "s",
                seconds);

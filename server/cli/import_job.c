@@ -2,6 +2,7 @@
 
 #include "server/cli/import_report.h"
 #include "server/cli/output.h"
+#include "server/json_fields.h"
 
 enum { WARNINGS_SHOWN = 20 };
 
@@ -26,19 +27,14 @@ json_object *import_request(char *const *paths, int count, const model_options *
     return request;
 }
 
-static double number_in(json_object *request, const char *key)
-{
-    return json_object_get_double(json_object_object_get(request, key));
-}
-
 static model_options options_of(json_object *request)
 {
     int up = json_object_get_int(json_object_object_get(request, "up"));
     int axes = json_object_get_int(json_object_object_get(request, "axes"));
     return (model_options){.has_position = json_object_object_get(request, "lat") != NULL,
-                           .position = {number_in(request, "lat"), number_in(request, "lon")},
-                           .heading = number_in(request, "heading"),
-                           .unit_m = number_in(request, "unit"),
+                           .position = {json_get_number(request, "lat"), json_get_number(request, "lon")},
+                           .heading = json_get_number(request, "heading"),
+                           .unit_m = json_get_number(request, "unit"),
                            .up = (up_axis)CLAMP(up, UP_AS_STATED, UP_Z),
                            .crs = json_object_get_string(json_object_object_get(request, "crs")),
                            .axes = (axis_order)CLAMP(axes, AXES_AS_STATED, AXES_NORTH_FIRST)};

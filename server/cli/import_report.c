@@ -4,6 +4,7 @@
 
 #include "core/log.h"
 #include "server/cli/output.h"
+#include "server/json_fields.h"
 
 enum { LINES_LISTED = 20 };
 
@@ -97,25 +98,22 @@ json_object *import_report(const geo *frame, const GPtrArray *batches, const mod
     return result;
 }
 
-static double field(json_object *object, const char *key)
-{
-    return json_object_get_double(json_object_object_get(object, key));
-}
-
 static void print_model(json_object *model)
 {
     g_autofree char *name = text_printable(json_object_get_string(json_object_object_get(model, "name")));
-    printf("%s: at %.6f,%.6f (x %.0f, z %.0f), %g x %g m, %g m tall\n", name, field(model, "lat"),
-           field(model, "lon"), field(model, "x"), field(model, "z"), field(model, "width_m"),
-           field(model, "depth_m"), field(model, "height_m"));
+    printf("%s: at %.6f,%.6f (x %.0f, z %.0f), %g x %g m, %g m tall\n", name, json_get_number(model, "lat"),
+           json_get_number(model, "lon"), json_get_number(model, "x"), json_get_number(model, "z"),
+           json_get_number(model, "width_m"), json_get_number(model, "depth_m"),
+           json_get_number(model, "height_m"));
 }
 
 static void print_file(json_object *file)
 {
     g_autofree char *path = text_printable(json_object_get_string(json_object_object_get(file, "file")));
     printf("%s: %.0f around %.6f,%.6f (x %.0f, z %.0f), over %g x %g m, up to %g m tall\n", path,
-           field(file, "count"), field(file, "lat"), field(file, "lon"), field(file, "x"), field(file, "z"),
-           field(file, "width_m"), field(file, "depth_m"), field(file, "height_m"));
+           json_get_number(file, "count"), json_get_number(file, "lat"), json_get_number(file, "lon"),
+           json_get_number(file, "x"), json_get_number(file, "z"), json_get_number(file, "width_m"),
+           json_get_number(file, "depth_m"), json_get_number(file, "height_m"));
 }
 
 static void print_counts(const char *title, json_object *counts)
@@ -149,21 +147,22 @@ static void print_list(json_object *report, const char *key, void (*print_line)(
 
 void import_report_print(json_object *report)
 {
-    size_t count = (size_t)field(report, "imported");
+    size_t count = (size_t)json_get_number(report, "imported");
     if (count <= LINES_LISTED)
         print_list(report, "models", print_model);
     if (count > json_object_array_length(json_object_object_get(report, "files")) || count > LINES_LISTED)
         print_list(report, "files", print_file);
-    if (field(report, "buildings") < (double)count)
+    if (json_get_number(report, "buildings") < (double)count)
         print_counts("By kind:", json_object_object_get(report, "kinds"));
     print_counts("Left out:", json_object_object_get(report, "left_out"));
     print_list(report, "replaced_files", print_replaced);
-    printf("Imported %zu model%s of %.0f blocks", count, count == 1 ? "" : "s", field(report, "voxels"));
-    if (field(report, "resumed") > 0)
-        printf(", %.0f of them by an earlier run", field(report, "resumed"));
-    if (field(report, "replaced") > 0)
-        printf(", in place of %.0f imported before", field(report, "replaced"));
-    if (field(report, "skipped") > 0)
-        printf("; skipped %.0f", field(report, "skipped"));
+    printf("Imported %zu model%s of %.0f blocks", count, count == 1 ? "" : "s",
+           json_get_number(report, "voxels"));
+    if (json_get_number(report, "resumed") > 0)
+        printf(", %.0f of them by an earlier run", json_get_number(report, "resumed"));
+    if (json_get_number(report, "replaced") > 0)
+        printf(", in place of %.0f imported before", json_get_number(report, "replaced"));
+    if (json_get_number(report, "skipped") > 0)
+        printf("; skipped %.0f", json_get_number(report, "skipped"));
     puts(".");
 }

@@ -3,20 +3,10 @@
 #include "server/json_fields.h"
 #include "server/world/tuning.h"
 
-static double number_in(json_object *request, const char *key)
-{
-    return json_object_get_double(json_object_object_get(request, key));
-}
-
-static const char *text_in(json_object *request, const char *key)
-{
-    return json_object_get_string(json_object_object_get(request, key));
-}
-
 static bool point_in(const geo *frame, json_object *request, const char *key, map_point *out, error *err)
 {
     json_object *place = json_object_object_get(request, key);
-    return geo_to_map(frame, (lat_lon){number_in(place, "lat"), number_in(place, "lon")}, out) ||
+    return geo_to_map(frame, (lat_lon){json_get_number(place, "lat"), json_get_number(place, "lon")}, out) ||
            error_set(err, "--%s lies far outside the world; in LAT,LON the latitude comes first", key);
 }
 
@@ -47,9 +37,9 @@ static GArray *find_named(store *db, model_filter filter, const char *which, boo
 static GArray *choose(world *place, json_object *request, models_verb verb, error *err)
 {
     const geo *frame = generator_geo(world_generator(place));
-    model_filter filter = {.words = text_in(request, "name"),
-                           .file = text_in(request, "file"),
-                           .only_tuned = number_in(request, "tuned") != 0};
+    model_filter filter = {.words = json_get_text(request, "name"),
+                           .file = json_get_text(request, "file"),
+                           .only_tuned = json_get_number(request, "tuned") != 0};
     filter.with_removed = filter.only_tuned || verb == MODELS_RESET || verb == MODELS_DROP;
     column_box area;
     if (json_object_object_get(request, "at")) {
@@ -57,10 +47,11 @@ static GArray *choose(world *place, json_object *request, models_verb verb, erro
         if (!point_in(frame, request, "at", &point, err))
             return NULL;
         column_pos at = {(int32_t)floor(point.x), (int32_t)floor(point.z)};
-        area = box_grown((column_box){at, at}, (int32_t)geo_blocks(frame, number_in(request, "radius")));
+        area =
+            box_grown((column_box){at, at}, (int32_t)geo_blocks(frame, json_get_number(request, "radius")));
         filter.area = &area;
     }
-    bool may_be_several = verb == MODELS_LIST || number_in(request, "all") != 0;
+    bool may_be_several = verb == MODELS_LIST || json_get_number(request, "all") != 0;
     json_object *which = json_object_object_get(request, "which");
     size_t count = json_object_is_type(which, json_type_array) ? json_object_array_length(which) : 0;
     g_autoptr(GArray) ids = count > 0 ? g_array_new(FALSE, FALSE, sizeof(int64_t))
@@ -87,7 +78,8 @@ static bool describe(world *place, const GArray *ids, json_object *request, json
 {
     const geo *frame = generator_geo(world_generator(place));
     json_object *list = json_add_array(result, "models");
-    double first = number_in(request, "skip"), end = fmin(first + number_in(request, "limit"), ids->len);
+    double first = json_get_number(request, "skip"),
+           end = fmin(first + json_get_number(request, "limit"), ids->len);
     for (guint i = (guint)CLAMP(first, 0, ids->len); i < end; i++) {
         g_auto(model_listing) model = {0};
         if (!store_model_listing(world_store(place), g_array_index(ids, int64_t, i), &model, err))
@@ -146,13 +138,13 @@ static json_object *run_models(world *place, json_object *request, job_link *lin
                                         [MODELS_REMOVE] = TUNE_REMOVE,
                                         [MODELS_RESET] = TUNE_RESET,
                                         [MODELS_DROP] = TUNE_DROP};
-    models_verb verb = (models_verb)CLAMP(number_in(request, "verb"), MODELS_LIST, MODELS_DROP);
+    models_verb verb = (models_verb)CLAMP(json_get_number(request, "verb"), MODELS_LIST, MODELS_DROP);
     g_autoptr(GArray) ids = choose(place, request, verb, err);
     if (!ids)
         return NULL;
     tuning_order order = {verbs[verb],
-                          {number_in(request, "east"), number_in(request, "north"), number_in(request, "up"),
-                           number_in(request, "turn"), MODEL_SHOWN},
+                          {json_get_number(request, "east"), json_get_number(request, "north"),
+                           json_get_number(request, "up"), json_get_number(request, "turn"), MODEL_SHOWN},
                           report_progress,
                           link};
     g_autoptr(json_object) result = json_object_new_object();

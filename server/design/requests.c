@@ -3,6 +3,7 @@
 
 #include "gen/field/outline.h"
 #include "server/design/designer.h"
+#include "server/json_fields.h"
 
 #define USUAL_HEIGHT_M 5
 #define USUAL_RADIUS_M 3
@@ -29,16 +30,6 @@ json_object *order_new(const char *kind)
     json_object *order = json_object_new_object();
     json_add_text(order, "do", kind);
     return order;
-}
-
-static const char *text_in(json_object *order, const char *field)
-{
-    return json_object_get_string(json_object_object_get(order, field));
-}
-
-static int64_t id_in(json_object *order, const char *field)
-{
-    return json_object_get_int64(json_object_object_get(order, field));
 }
 
 static void set_if_absent(json_object *order, const char *field, double value)
@@ -68,10 +59,10 @@ static bool complete_order(const designer *own, design_wish wish, error *err)
         return error_set(err, "pick a point first: click its marker with the tool, or use /design pick");
     if (wish.picked_as)
         json_add_int(wish.order, wish.picked_as, picked->id);
-    if (wish.toggles_link && design_part_find(state, link_id(own->picked, id_in(wish.order, "to"))))
+    if (wish.toggles_link && design_part_find(state, link_id(own->picked, json_get_int(wish.order, "to"))))
         json_add_text(wish.order, "do", "unlink");
-    bool is_point = g_str_equal(text_in(wish.order, "do"), "add");
-    if (is_point || g_str_equal(text_in(wish.order, "do"), "stamp"))
+    bool is_point = g_str_equal(json_get_text(wish.order, "do"), "add");
+    if (is_point || g_str_equal(json_get_text(wish.order, "do"), "stamp"))
         json_add_text(wish.order, "design", wish.picked_as ? picked->design : own->design);
     if (is_point)
         complete_point(wish.order, picked);
@@ -81,10 +72,10 @@ static bool complete_order(const designer *own, design_wish wish, error *err)
 static bool pick(designer *own, json_object *order, error *err)
 {
     g_autoptr(design_state) state = designer_state(own);
-    const design_part *found = design_part_find(state, id_in(order, "id"));
+    const design_part *found = design_part_find(state, json_get_int(order, "id"));
     map_point place = {json_object_get_double(json_object_object_get(order, "x")),
                        json_object_get_double(json_object_object_get(order, "z"))};
-    for (guint i = 0; !text_in(order, "id") && i < state->parts->len; i++) {
+    for (guint i = 0; !json_get_text(order, "id") && i < state->parts->len; i++) {
         const design_part *part = design_part_at(state, i);
         if (part->kind <= PART_STAMP &&
             (design_is_on(state, part->design) || g_str_equal(part->design, own->design)) &&
@@ -101,7 +92,7 @@ static bool pick(designer *own, json_object *order, error *err)
 
 static bool use_design(designer *own, json_object *order, error *err)
 {
-    if (!design_name_of(text_in(order, "design"), own->design, err))
+    if (!design_name_of(json_get_text(order, "design"), own->design, err))
         return false;
     own->picked = 0;
     reply(own->from, "Your new points go into the design %s", own->design);
@@ -170,7 +161,7 @@ static bool carry_out(design_request *request, error *err)
         order_set_number(wish.order, "z", aim.z);
     }
     if (wish.kind == REQUEST_VOLUME)
-        return world_design_volumes(place, text_in(wish.order, "design"), &request->volumes, err);
+        return world_design_volumes(place, json_get_text(wish.order, "design"), &request->volumes, err);
     if (!request->is_preview)
         return wish.kind == REQUEST_UNDO || wish.kind == REQUEST_REDO
                    ? world_design_undo(place, who, wish.kind == REQUEST_REDO, &request->outcome, err)
@@ -208,7 +199,7 @@ static void tell_of_change(const design_request *request)
     int64_t id = kind == REQUEST_ORDER ? g_array_index(ids, int64_t, ids->len - 1) : 0;
     own->picked = id ? id : own->picked;
     if (id && design_part_find(request->outcome.state, id)) {
-        const char *verb = text_in(request->wish.order, "do");
+        const char *verb = json_get_text(request->wish.order, "do");
         tell_of_picked(own, g_str_equal(verb, "add")      ? "Placed"
                             : g_str_equal(verb, "stamp")  ? "Stamped"
                             : g_str_equal(verb, "link")   ? "Linked"
@@ -230,7 +221,7 @@ static void answer(design_request *request)
 {
     designer *own = request->own;
     if (request->wish.kind == REQUEST_VOLUME) {
-        const char *design = text_in(request->wish.order, "design");
+        const char *design = json_get_text(request->wish.order, "design");
         reply(own->from, "%s: cut %.0f m³, fill %.0f m³", design ? design : "The designs that are on",
               request->volumes.cut_m3, request->volumes.fill_m3);
         return;

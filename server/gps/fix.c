@@ -89,14 +89,9 @@ bool fix_from_nmea(const char *sentence, gps_fix *out)
     return fix_has_position(*out);
 }
 
-static const char *text_in(json_object *object, const char *key)
-{
-    return json_object_get_string(json_object_object_get(object, key));
-}
-
 static double number_in(json_object *object, const char *key)
 {
-    return gps_number(text_in(object, key));
+    return gps_number(json_get_text(object, key));
 }
 
 /* Its time is left out: it is live, though a replayed log's date is old. */
@@ -105,12 +100,13 @@ bool fix_from_gpsd(const char *line, gps_fix *out)
     enum { FLAT_FIX = 2 };
     g_autoptr(json_object) report = json_tokener_parse(line);
     double mode = number_in(report, "mode");
-    const char *altitude = text_in(report, "altMSL") ? "altMSL" : "alt";
+    const char *altitude = json_get_text(report, "altMSL") ? "altMSL" : "alt";
     *out = (gps_fix){{number_in(report, "lat"), number_in(report, "lon")},
                      mode > FLAT_FIX ? number_in(report, altitude) : NAN,
                      number_in(report, "eph"),
                      NAN};
-    return g_strcmp0(text_in(report, "class"), "TPV") == 0 && mode >= FLAT_FIX && fix_has_position(*out);
+    return g_strcmp0(json_get_text(report, "class"), "TPV") == 0 && mode >= FLAT_FIX &&
+           fix_has_position(*out);
 }
 
 void tracker_name_copy(char out[TRACKER_NAME_SIZE], const char *text)
@@ -150,12 +146,12 @@ bool fix_from_report(GHashTable *fields, const char *body, char name[TRACKER_NAM
     json_object *location = json_object_object_get(report, "location"),
                 *at = json_object_object_get(location, "coords");
     const char *id = field_of(fields, "id", "deviceid");
-    id = id ? id : text_in(report, "device_id");
+    id = id ? id : json_get_text(report, "device_id");
     tracker_name_copy(name, id ? id : "");
     *out = at ? (gps_fix){{number_in(at, "latitude"), number_in(at, "longitude")},
                           number_in(at, "altitude"),
                           number_in(at, "accuracy"),
-                          gps_time(text_in(location, "timestamp"))}
+                          gps_time(json_get_text(location, "timestamp"))}
               : fix_of_fields(fields);
     return fix_has_position(*out) || error_set(err, "the report has no position: it needs lat from -90 to 90 "
                                                     "and lon from -180 to 180, not both 0");

@@ -5,7 +5,7 @@
 #include "server/world/parts.h"
 #include "server/world/store_deliveries.h"
 
-/* In the time that a chunk of bare terrain takes, as measured on New York. */
+/* In the time that a chunk of bare terrain takes. Both are estimates. */
 #define WORK_PER_FEATURE 1.0
 #define WORK_PER_MODEL 3.0
 

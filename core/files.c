@@ -55,6 +55,11 @@ char *path_from(const char *folder, const char *path)
     return g_canonicalize_filename(path, start);
 }
 
+int path_compare(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 bool folder_create(const char *path, error *err)
 {
     return g_mkdir_with_parents(path, 0777) == 0 ||

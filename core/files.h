@@ -15,6 +15,8 @@ char *file_read_text(const char *path, int most_bytes, error *err);
 
 /* The absolute form of `path`, which starts at `folder` if it is relative. The caller frees it. */
 char *path_from(const char *folder, const char *path);
+/* For sorting an array of paths or names by their bytes, which no locale changes. */
+int path_compare(const void *a, const void *b);
 
 /* Makes the parents too; an existing folder is fine. */
 bool folder_create(const char *path, error *err);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "core/files.h"
 #include "core/hash.h"
 #include "core/log.h"
 #include "core/text.h"
@@ -14,11 +15,6 @@
 #define STRAY_BEYOND_M 20
 
 enum { MOST_FILES = 100000, SAMPLED_POINTS = 200000 };
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 // NOLINTNEXTLINE(misc-no-recursion): a folder, an archive in it, and no deeper
 bool clouds_find(const char *path, GPtrArray *paths, error *err)
@@ -36,7 +32,7 @@ bool clouds_find(const char *path, GPtrArray *paths, error *err)
         return is_folder || error_set(err, "%s is not a whole zip archive: fetch it again", path);
     int count = CSLCount(names);
     bool ok = count <= MOST_FILES || error_set(err, "%s holds more than %d files", path, MOST_FILES);
-    qsort(names, (size_t)count, sizeof *names, compare_names);
+    qsort(names, (size_t)count, sizeof *names, path_compare);
     for (int i = 0; ok && i < count; i++) {
         g_autofree char *member = g_build_filename(inside, names[i], NULL);
         if (text_matches("(^|/)(\\.|__MACOSX/)", names[i]))

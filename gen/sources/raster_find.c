@@ -23,11 +23,6 @@ static bool looks_like_raster(const char *name)
 
 static bool add_path(const char *path, const source_setting *setting, GPtrArray *rasters, error *err);
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): a folder, an archive in it, one in that, and no deeper
 static bool add_listing(const char *folder, const source_setting *setting, GPtrArray *rasters, error *err)
 {
@@ -37,7 +32,7 @@ static bool add_listing(const char *folder, const source_setting *setting, GPtrA
     int count = CSLCount(names);
     bool is_deepest = g_regex_match_simple("^/vsi\\w+/\\{/vsi", folder, G_REGEX_RAW, 0);
     bool ok = count <= MOST_FILES || error_set(err, "%s holds more than %d files", folder, MOST_FILES);
-    qsort(names, (size_t)count, sizeof *names, compare_names);
+    qsort(names, (size_t)count, sizeof *names, path_compare);
     for (int i = 0; ok && i < count; i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
         if (looks_like_raster(names[i]) &&

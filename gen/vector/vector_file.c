@@ -3,6 +3,7 @@
 #include <cpl_string.h>
 #include <math.h>
 
+#include "core/files.h"
 #include "core/text.h"
 #include "gen/sources/crs.h"
 #include "gen/sources/offline.h"
@@ -67,11 +68,6 @@ static bool visit_file(visiting *walk, const char *path, bool may_be_other, erro
     return true;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Downloads come with sidecars and documents, and some of those are JSON or tables. */
 static bool visit_folder(visiting *walk, const char *folder, error *err)
 {
@@ -79,7 +75,7 @@ static bool visit_folder(visiting *walk, const char *folder, error *err)
     int count = CSLCount(names);
     bool ok = count <= MOST_FILES || error_set(err, "it holds more than %d files", MOST_FILES);
     if (count > 0)
-        qsort(names, (size_t)count, sizeof *names, compare_names);
+        qsort(names, (size_t)count, sizeof *names, path_compare);
     for (int i = 0; ok && i < count; i++) {
         if (!text_matches("\\.(shp|gpkg|geojson[ls]?|json|fgb|gml|kml|kmz|tab|mif|sqlite|csv|dxf|gpx|gdb/)$",
                           names[i]) ||

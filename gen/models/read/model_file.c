@@ -1,6 +1,7 @@
 /* Tells the format from the content, and hands the file to its reader. */
 #include "gen/models/read/model_file.h"
 
+#include "core/files.h"
 #include "core/text.h"
 #include "gen/models/model_limits.h"
 #include "gen/models/read/citygml.h"
@@ -141,11 +142,6 @@ bool model_file_read(const char *path, const model_options *options, model_sink 
     return ok;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 bool model_folder_list(const char *folder, GPtrArray *paths, error *err)
 {
     g_autoptr(GPtrArray) all = own_folders_walk(folder, err);
@@ -157,7 +153,7 @@ bool model_folder_list(const char *folder, GPtrArray *paths, error *err)
     g_ptr_array_extend(chosen, all, NULL, NULL);
     if (!formats_choose(&session, files, chosen, false, err))
         return false;
-    g_ptr_array_sort(chosen, compare_paths);
+    g_ptr_array_sort(chosen, path_compare);
     for (guint i = 0; i < chosen->len; i++)
         g_ptr_array_add(paths, g_strdup(chosen->pdata[i]));
     return chosen->len > 0 || error_set(err, "the folder holds no models: %s", known_formats);

@@ -23,11 +23,6 @@ static bool read_clip(const char *text, fixed_box *out, error *err)
     return true;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Other JSON and XML in a folder, such as a raster's sidecar, says so by a second ending. */
 static bool is_named_like_osm(const char *name)
 {
@@ -46,7 +41,7 @@ static bool add_folder(GArray *files, osm_file model, const char *folder, error 
         if (name[0] != '.')
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, path_compare);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && is_named_like_osm(path)) {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gen/models/facade.h"
+#include "gen/models/voxelize/facade.h"
 
 /* In Oklab: how much nearer a block must be to win although it is of another stuff, or has no stairs. */
 #define OTHER_MATERIAL_HANDICAP 0.05F

@@ -4,7 +4,7 @@
 #include "gen/demo/island.h"
 #include "gen/demo/town_map.h"
 #include "gen/layers/band_file.h"
-#include "gen/models/demo_buildings.h"
+#include "gen/models/demo/demo_buildings.h"
 #include "gen/sources/offline.h"
 
 #define DEMO_MAP DEMO_FOLDER "/town.osm"

@@ -3,8 +3,8 @@
 #include "core/chunk.h"
 #include "gen/field/grid.h"
 #include "gen/geo/geo.h"
-#include "gen/models/massing.h"
 #include "gen/models/model_archive.h"
+#include "gen/models/voxelize/massing.h"
 
 /* The terrain before any model stands on it. */
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "core/block.h"
 #include "core/buffer.h"
-#include "gen/models/massing.h"
+#include "gen/models/voxelize/massing.h"
 
 /* `length` equal blocks, from `y` upwards. */
 typedef struct {

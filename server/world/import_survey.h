@@ -1,7 +1,7 @@
 /* Holding models that are about to be stored against the ground and the top of the world. */
 #pragma once
 #include "gen/generator.h"
-#include "gen/models/batch.h"
+#include "gen/models/import/batch.h"
 
 typedef struct {
     generator *gen;

@@ -1,7 +1,7 @@
 /* What the files that hold the models' SQL share. */
 #pragma once
 #include "core/position.h"
-#include "gen/models/mesh.h"
+#include "gen/models/mesh/mesh.h"
 #include "server/world/store.h"
 
 /* Of a row of model_files: neither staged ("?" and its path) nor waiting to be swept ("!" and its id). */

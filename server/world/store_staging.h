@@ -1,7 +1,7 @@
 /* How imported models enter and leave the store. They are written in short transactions under a path that
  * nothing else looks at, and a whole command's files then take effect in one more. */
 #pragma once
-#include "gen/models/pipeline.h"
+#include "gen/models/import/pipeline.h"
 #include "server/world/store.h"
 
 /* What a report says of a model. */

@@ -1,6 +1,6 @@
 /* What the admin has changed about imported models, and finding models among very many. */
 #pragma once
-#include "gen/models/batch.h"
+#include "gen/models/import/batch.h"
 #include "server/world/store.h"
 
 typedef enum { MODEL_SHOWN, MODEL_HIDDEN, MODEL_REMOVED } model_state;

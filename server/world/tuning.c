@@ -2,7 +2,7 @@
 
 #include "core/hash.h"
 #include "core/log.h"
-#include "gen/models/seating.h"
+#include "gen/models/import/seating.h"
 
 /* Chunks and edits wait for a transaction, and a model may have to be voxelized within it. */
 enum { LONGEST_TRANSACTION_US = 100000, AREAS_TOLD_APART = 64 };

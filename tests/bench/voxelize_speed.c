@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "gen/models/voxelize.h"
+#include "gen/models/voxelize/voxelize.h"
 
 /* Round, under a cone that is half as high as it is wide. */
 static mesh *tower_of(int sides, double radius, double height)

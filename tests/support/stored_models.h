@@ -1,6 +1,6 @@
 /* Reads models back from a store by the layout in docs/models.md alone. */
 #pragma once
-#include "gen/models/mesh.h"
+#include "gen/models/mesh/mesh.h"
 #include "server/world/store.h"
 
 /* With its images. */

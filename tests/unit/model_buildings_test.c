@@ -1,6 +1,6 @@
 /* Models as what they are: buildings with rooms in the place of mapped ones, trees, bridges and furniture. */
-#include "gen/models/seating.h"
-#include "gen/models/voxelize.h"
+#include "gen/models/import/seating.h"
+#include "gen/models/voxelize/voxelize.h"
 #include "support/skyline.h"
 
 /* A world with one model, whose origin is the world's. */

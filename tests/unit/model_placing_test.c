@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "gen/buildings/footprint.h"
-#include "gen/models/demo_buildings.h"
+#include "gen/models/demo/demo_buildings.h"
 #include "gen/models/models.h"
 #include "server/world/import_stage.h"
 #include "server/world/store_models.h"

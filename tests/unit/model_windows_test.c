@@ -2,7 +2,7 @@
  * blocks that lie at a window, and recall the share of windows that have a glass block. */
 #include <cpl_vsi.h>
 
-#include "gen/models/voxelize.h"
+#include "gen/models/voxelize/voxelize.h"
 #include "support/model_files.h"
 
 /* In metres from the wall's lower left corner. */

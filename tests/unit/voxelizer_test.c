@@ -1,4 +1,4 @@
-#include "gen/models/facade.h"
+#include "gen/models/voxelize/facade.h"
 #include "support/model_files.h"
 
 enum { REACH = 14, SIDE = 2 * REACH + 1 };

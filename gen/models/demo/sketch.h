@@ -1,6 +1,6 @@
 /* Drawing a building of the demo, and writing it as Collada. Metres: x to the right, y to the back, z up. */
 #pragma once
-#include "gen/models/mesh.h"
+#include "gen/models/mesh/mesh.h"
 
 typedef enum {
     PAINT_NONE,

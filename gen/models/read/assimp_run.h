@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "core/error.h"
-#include "gen/models/mesh.h"
+#include "gen/models/mesh/mesh.h"
 
 typedef struct {
     char *name; /* as the model links to it */

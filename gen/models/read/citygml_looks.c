@@ -1,8 +1,8 @@
 #include "gen/models/read/citygml_looks.h"
 
 #include "core/hash.h"
+#include "gen/models/mesh/texture.h"
 #include "gen/models/read/city.h"
-#include "gen/models/texture.h"
 
 /* A record is a count, that many doubles, and then an image's link. */
 typedef enum { RECORD_MATERIAL, RECORD_PROJECTION, RECORD_RING } record_kind;

@@ -1,8 +1,8 @@
 /* Reading a file of 3D models, whatever its format, into meshes with their places on Earth. */
 #pragma once
-#include "gen/models/mesh.h"
-#include "gen/models/object_facts.h"
-#include "gen/models/polygons.h"
+#include "gen/models/mesh/mesh.h"
+#include "gen/models/mesh/object_facts.h"
+#include "gen/models/mesh/polygons.h"
 
 typedef enum { UP_AS_STATED, UP_X, UP_Y, UP_Z } up_axis;
 typedef enum { AXES_AS_STATED, AXES_EAST_FIRST, AXES_NORTH_FIRST } axis_order;

@@ -70,10 +70,13 @@ install_node() {
 
 # Debian 12 has no library for LAZ files. Without one, the program says what to install when it meets such a file.
 install_laszip() {
-    [[ ! -e $1/lib/liblaszip.so ]] && command -v micromamba >/dev/null || return 0
-    echo "Installing LASzip in $1" >&2
-    micromamba create --quiet --yes --prefix "$1" --channel conda-forge laszip >&2 ||
-        echo "LASzip could not be installed, so LAZ files cannot be read." >&2
+    local library=$1/lib/liblaszip.so
+    if [[ ! -e $library ]] && command -v micromamba >/dev/null; then
+        echo "Installing LASzip in $1" >&2
+        micromamba create --quiet --yes --prefix "$1" --channel conda-forge laszip >&2 ||
+            echo "LASzip could not be installed, so LAZ files cannot be read." >&2
+    fi
+    [[ ! -e $library ]] || export TERRABLOCK_LASZIP=${TERRABLOCK_LASZIP:-$library}
 }
 
 install_npm() {

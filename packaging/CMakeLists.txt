@@ -1,5 +1,6 @@
 include(GNUInstallDirs)
 
+target_link_options(terrablock PRIVATE LINKER:-z,relro,-z,now)
 install(TARGETS terrablock)
 install(PROGRAMS prewarm-slurm.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/terrablock)
 install(FILES terrablock.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME terrablock)
@@ -13,6 +14,7 @@ endforeach()
 # Both are written when installing: the page needs the program, and the unit the prefix.
 set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(CODE "
+    file(REMOVE \"${made}/terrablock.6.gz\") # it may be root's
     execute_process(COMMAND \"${CMAKE_CURRENT_SOURCE_DIR}/manual.sh\" \"$<TARGET_FILE:terrablock>\" COMMAND gzip -9n
                     OUTPUT_FILE \"${made}/terrablock.6.gz\" COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX REPLACE \".*/_CPack_Packages/.*\" /usr prefix \"\${CMAKE_INSTALL_PREFIX}\")
@@ -32,6 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "adduser, ca-certificates, libtimezonemap-data, tzdata")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gpsd, liblaszip8")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/postinst ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst prerm postrm)
+list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

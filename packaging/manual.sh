@@ -31,11 +31,18 @@ done
 cat <<'END'
 .SH EXIT STATUS
 0 when done, 1 when it failed, and 2 for wrong usage.
+.SH ENVIRONMENT
+.TP
+.B TERRABLOCK_LASZIP
+The liblaszip.so that reads LAZ files.
+.TP
+.B TERRABLOCK_MIRROR
+One server that stands in for all data services, unless the world's settings name another.
 .SH FILES
 .TP
 .I DIR/terrablock.conf
 The world's settings, each with a comment.
 .TP
 .I /usr/share/doc/terrablock/README.md
-The start of the manual.
+The start of the manual; under /usr/local if installed from source.
 END

@@ -27,6 +27,7 @@ struct laz_reader {
     uint8_t *point; /* NULL until the file is open */
 };
 
+#define LASZIP_FOLDER "/opt/laszip"
 #define BIND(library, name) ((*(void **)&laszip.name = dlsym(library, "laszip_" #name)) != NULL)
 
 static void load(void)
@@ -47,7 +48,7 @@ bool laz_is_available(error *err)
     pthread_once(&once, load);
     return is_loaded ||
            error_set(err, "LAZ needs the LASzip library, which was not found. Install your system's laszip "
-                          "package, or run: micromamba create -p " LASZIP_FOLDER " -c conda-forge laszip. "
+                          "package, or run as root: micromamba create -p " LASZIP_FOLDER " -c conda-forge laszip. "
                           "TERRABLOCK_LASZIP can name a liblaszip.so elsewhere. Or unpack the file first, as "
                           "with: pdal translate in.laz out.las");
 }

@@ -1,6 +1,5 @@
 #include "net/crypto.h"
 
-#include <mbedtls/aes.h>
 #include <mbedtls/constant_time.h>
 #include <mbedtls/md.h>
 #include <mbedtls/pk.h>
@@ -13,11 +12,6 @@ struct server_key {
     pthread_mutex_t lock; /* decrypting updates the blinding values */
     mbedtls_pk_context pair;
     buffer public_der;
-};
-
-struct cipher {
-    mbedtls_aes_context aes;
-    uint8_t sending[SECRET_SIZE], receiving[SECRET_SIZE];
 };
 
 void random_bytes(void *out, size_t size)
@@ -104,33 +98,6 @@ void session_hash(const void *bytes, size_t size, char out[SESSION_HASH_SIZE])
     for (size_t i = 0; i < sizeof digest; i++)
         g_snprintf(digits + 2 * i, sizeof "00", "%02x", digest[i]);
     g_snprintf(out, SESSION_HASH_SIZE, "%s%s", is_negative ? "-" : "", digits + strspn(digits, "0"));
-}
-
-cipher *cipher_new(const uint8_t secret[SECRET_SIZE])
-{
-    cipher *stream = g_new(cipher, 1);
-    mbedtls_aes_init(&stream->aes);
-    mbedtls_aes_setkey_enc(&stream->aes, secret, 8 * SECRET_SIZE);
-    memcpy(stream->sending, secret, SECRET_SIZE);
-    memcpy(stream->receiving, secret, SECRET_SIZE);
-    return stream;
-}
-
-void cipher_free(cipher *stream)
-{
-    if (stream)
-        mbedtls_aes_free(&stream->aes);
-    g_free(stream);
-}
-
-void cipher_encrypt(cipher *stream, uint8_t *bytes, size_t size)
-{
-    mbedtls_aes_crypt_cfb8(&stream->aes, MBEDTLS_AES_ENCRYPT, size, stream->sending, bytes, bytes);
-}
-
-void cipher_decrypt(cipher *stream, uint8_t *bytes, size_t size)
-{
-    mbedtls_aes_crypt_cfb8(&stream->aes, MBEDTLS_AES_DECRYPT, size, stream->receiving, bytes, bytes);
 }
 
 bool read_signature(reader *in, const char *secret)

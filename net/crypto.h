@@ -1,5 +1,4 @@
-/* The key exchange of online mode, the stream cipher that follows it, and the signature of a Velocity proxy.
- */
+/* The key exchange of online mode, and the signature of a Velocity proxy. */
 #pragma once
 #include "core/buffer.h"
 #include "core/error.h"
@@ -28,15 +27,6 @@ bool server_key_open(server_key *key, const key_answer *answer, const uint8_t ch
 
 /* The SHA-1 of the bytes as a signed number in hexadecimal, which is how the session service wants it. */
 void session_hash(const void *bytes, size_t size, char out[SESSION_HASH_SIZE]);
-
-/* AES-128-CFB8, with a running state for each direction. */
-typedef struct cipher cipher;
-
-cipher *cipher_new(const uint8_t secret[SECRET_SIZE]);
-/* Accepts NULL. */
-void cipher_free(cipher *stream);
-void cipher_encrypt(cipher *stream, uint8_t *bytes, size_t size);
-void cipher_decrypt(cipher *stream, uint8_t *bytes, size_t size);
 
 /* Takes an HMAC-SHA256 from `in`, and tells whether it signs all that follows. */
 bool read_signature(reader *in, const char *secret);

@@ -13,9 +13,11 @@
 enum {
     /* Input is read for this long after the last word, because a reset would hide it from the client. */
     LINGER_MS = 1000,
-    FLUSH_BUDGET_NS = 2000000,
-    /* Encrypting this much takes the loop under two milliseconds. */
-    ENCRYPTED_BATCH = 64 * 1024,
+    FLUSH_BUDGET_NS = 1000000,
+    /* A round sends one slice to each of some connections. Time is checked between rounds. */
+    SLICE = 16 * 1024,
+    ROUND_CONNECTIONS = 32,
+    WAITING_FOR_CIPHER_MAX = 64 * 1024,
     KEPT_CAPACITY = 32 * 1024,
 };
 
@@ -55,7 +57,7 @@ static size_t backlog(const connection *link)
 bool connection_has_room(const connection *link)
 {
     return link->stage != STAGE_CLOSING && backlog(link) < BACKLOG_PAUSE &&
-           (!link->encryption || link->out.frames.size < ENCRYPTED_BATCH);
+           (!link->encryption || link->out.frames.size < WAITING_FOR_CIPHER_MAX);
 }
 
 static void on_closed(uv_handle_t *socket)
@@ -103,21 +105,29 @@ static void write_bytes(connection *link, uint8_t *bytes, size_t size)
     }
 }
 
-static void flush(connection *link)
+/* Sends the first `size` bytes of the frames, which the cipher has been over. */
+static void send_front(connection *link, size_t size)
 {
     buffer *frames = &link->out.frames;
     if (!link->is_shut_down && backlog(link) > BACKLOG_MAX) {
         log_info("%s (%s) was dropped: the client has stopped reading", link->profile.name, link->address);
         connection_cut(link);
     }
-    if (!link->is_shut_down && frames->size > 0) {
-        if (link->encryption)
-            cipher_encrypt(link->encryption, frames->data, frames->size);
-        write_bytes(link, frames->data, frames->size);
-    }
-    frames->size = 0;
-    if (frames->capacity + link->out.body.capacity > KEPT_CAPACITY)
+    if (!link->is_shut_down && size > 0)
+        write_bytes(link, frames->data, size);
+    frames->size = link->is_shut_down ? 0 : frames->size - size;
+    if (frames->size > 0)
+        memmove(frames->data, frames->data + size, frames->size);
+    else if (frames->capacity + link->out.body.capacity > KEPT_CAPACITY)
         outbox_free(&link->out);
+}
+
+static void flush(connection *link)
+{
+    buffer *frames = &link->out.frames;
+    if (link->encryption && !link->is_shut_down)
+        cipher_encrypt(&(cipher_text){link->encryption, frames->data, frames->size}, 1);
+    send_front(link, frames->size);
 }
 
 void connection_encrypt(connection *link, const uint8_t secret[SECRET_SIZE])
@@ -243,22 +253,45 @@ void connections_reap(server *srv)
     }
 }
 
+/* Looks at up to `*unseen` connections from the head of the list, and moves them to its tail, so that all
+ * take turns. Returns whether those have nothing left to send. */
+static bool flush_round(server *srv, guint *unseen)
+{
+    connection *links[ROUND_CONNECTIONS];
+    size_t sizes[ROUND_CONNECTIONS], bytes = 0;
+    cipher_text texts[ROUND_CONNECTIONS] = {0};
+    int count = 0, text_count = 0;
+    for (; *unseen > 0 && count < ROUND_CONNECTIONS && bytes < cipher_lanes() * (size_t)SLICE; --*unseen) {
+        GList *node = g_queue_pop_head_link(&srv->connections);
+        g_queue_push_tail_link(&srv->connections, node);
+        connection *link = node->data;
+        const buffer *frames = &link->out.frames;
+        if (frames->size == 0)
+            continue;
+        size_t size = link->encryption ? MIN(frames->size, SLICE) : frames->size;
+        if (link->encryption)
+            texts[text_count++] = (cipher_text){link->encryption, frames->data, size};
+        links[count] = link;
+        sizes[count++] = size;
+        bytes += size;
+    }
+    cipher_encrypt(texts, text_count);
+    bool is_all_sent = true;
+    for (int i = 0; i < count; i++) {
+        send_front(links[i], sizes[i]);
+        is_all_sent &= links[i]->out.frames.size == 0;
+    }
+    return is_all_sent;
+}
+
 bool connections_flush(server *srv)
 {
     uint64_t end = uv_hrtime() + FLUSH_BUDGET_NS;
-    for (GList *node = srv->connections.head; node; node = node->next) {
-        connection *link = node->data;
-        if (link->out.frames.size == 0)
-            continue;
-        flush(link);
-        if (uv_hrtime() < end)
-            continue;
-        /* Those who were not reached come first next time. */
-        while (srv->connections.tail != node)
-            g_queue_push_tail_link(&srv->connections, g_queue_pop_head_link(&srv->connections));
-        return false;
-    }
-    return true;
+    bool is_all_sent = true;
+    guint unseen = srv->connections.length;
+    while (unseen > 0 && uv_hrtime() < end)
+        is_all_sent &= flush_round(srv, &unseen);
+    return is_all_sent && unseen == 0;
 }
 
 static void keep_alive(connection *link, uint64_t now)

@@ -1,5 +1,6 @@
 /* One client's socket, from accepting it to closing it. */
 #pragma once
+#include "net/cipher.h"
 #include "net/configuration.h"
 #include "net/inbox.h"
 #include "net/login.h"
@@ -76,7 +77,7 @@ void connection_cut(connection *link);
 
 /* For the loop. Takes the players of closed connections out of the world. */
 void connections_reap(server *srv);
-/* Sends what has been written. False when time ran out first. */
+/* Sends what has been written. False when some is left for the next turn of the loop. */
 bool connections_flush(server *srv);
 /* Keep-alives and deadlines. */
 void connections_tick(server *srv);

@@ -1,4 +1,7 @@
 /* Identities, the cipher and the proxy's signature, against published values and other implementations. */
+#include <mbedtls/aes.h>
+
+#include "net/cipher.h"
 #include "net/login.h"
 #include "net/wire.h"
 #include "support/testing.h"
@@ -34,12 +37,48 @@ static void the_cipher_keeps_a_state_for_each_direction(void **unused G_GNUC_UNU
     uint8_t text[] = "Terrablock says hello";
     size_t size = sizeof text - 1;
     cipher *stream = cipher_new(secret);
-    cipher_encrypt(stream, text, 5);
-    cipher_encrypt(stream, text + 5, size - 5);
+    cipher_encrypt(&(cipher_text){stream, text, 5}, 1);
+    cipher_encrypt(&(cipher_text){stream, text + 5, size - 5}, 1);
     assert_memory_equal(text, from_openssl, size);
     cipher_decrypt(stream, text, size);
     assert_string_equal(text, "Terrablock says hello");
     cipher_free(stream);
+}
+
+static void streams_encrypted_together_are_as_mbedtls_makes_each(void **unused G_GNUC_UNUSED)
+{
+    enum { STREAMS = 21, LENGTH = 600, CALLS = 40 };
+    static uint8_t plain[STREAMS][LENGTH], ours[STREAMS][LENGTH], expected[STREAMS][LENGTH];
+    g_autoptr(GRand) dice = g_rand_new_with_seed(8);
+    cipher_text texts[STREAMS];
+    for (int n = 0; n < STREAMS; n++) {
+        for (int i = 0; i < LENGTH; i++)
+            plain[n][i] = ours[n][i] = (uint8_t)g_rand_int(dice);
+        uint8_t secret[SECRET_SIZE];
+        memcpy(secret, plain[n], SECRET_SIZE);
+        texts[n] = (cipher_text){cipher_new(secret), ours[n], 0};
+        mbedtls_aes_context aes;
+        mbedtls_aes_init(&aes);
+        mbedtls_aes_setkey_enc(&aes, secret, 8 * SECRET_SIZE);
+        mbedtls_aes_crypt_cfb8(&aes, MBEDTLS_AES_ENCRYPT, LENGTH, secret, plain[n], expected[n]);
+    }
+    for (int call = 1; call <= CALLS; call++) {
+        int count = call == CALLS ? STREAMS : call % (STREAMS + 1);
+        for (int n = 0; n < count; n++) {
+            size_t left = (size_t)(ours[n] + LENGTH - texts[n].bytes), wish = g_rand_int(dice) % 20;
+            texts[n].size = call == CALLS ? left : MIN(left, wish);
+        }
+        cipher_encrypt(texts, count);
+        for (int n = 0; n < count; n++)
+            texts[n].bytes += texts[n].size;
+    }
+    assert_memory_equal(ours, expected, sizeof ours);
+    for (int n = 0; n < STREAMS; n++) {
+        cipher_decrypt(texts[n].stream, ours[n], (size_t)n);
+        cipher_decrypt(texts[n].stream, ours[n] + n, (size_t)(LENGTH - n));
+        cipher_free(texts[n].stream);
+    }
+    assert_memory_equal(ours, plain, sizeof ours);
 }
 
 static void profiles_from_the_session_service_are_checked(void **unused G_GNUC_UNUSED)
@@ -100,6 +139,7 @@ int main(void)
         cmocka_unit_test(offline_ids_are_the_games),
         cmocka_unit_test(session_hashes_are_signed_numbers),
         cmocka_unit_test(the_cipher_keeps_a_state_for_each_direction),
+        cmocka_unit_test(streams_encrypted_together_are_as_mbedtls_makes_each),
         cmocka_unit_test(profiles_from_the_session_service_are_checked),
         cmocka_unit_test(only_the_proxys_secret_signs),
     };

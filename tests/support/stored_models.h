@@ -1,4 +1,4 @@
-/* Reads models back from a store by the layout in docs/models.md alone. */
+/* Reads models back from a store by the layout in docs/formats.md alone. */
 #pragma once
 #include "gen/models/mesh/mesh.h"
 #include "server/world/store.h"

@@ -7,6 +7,8 @@
 #include "gen/style/style.h"
 #include "gen/terrain/site.h"
 
+enum { TILE_COLUMNS = TILE_SIDE * TILE_SIDE };
+
 /* The same for every tile. */
 typedef struct {
     const geo *frame;
@@ -24,9 +26,8 @@ typedef struct {
     plan *ground;               /* to be changed */
     const uint8_t *under_model; /* by column of the grid */
     sketch *before_buildings, *after_buildings;
-    GArray *owners; /* of plan_owner */
-    GArray
-        *footways; /* of block_pos: the top blocks of decks and tunnel floors that are for people on foot */
+    GArray *owners;   /* of plan_owner */
+    GArray *footways; /* of block_pos: the top blocks of decks and tunnel floors for people on foot */
     feature_list invented_ways; /* laid with the mapped ones */
     GArray *garden_walls;       /* of garden_wall */
 } draft;
@@ -43,12 +44,15 @@ typedef struct {
     const char *name; /* NULL when it has none */
 } plan_owner;
 
+static inline size_t draft_index(const draft *tile, column_pos at)
+{
+    return (size_t)(at.z - tile->area.min.z) * TILE_SIDE + (size_t)(at.x - tile->area.min.x);
+}
+
 /* NULL outside the grid. */
 static inline plan_column *draft_column(const draft *tile, column_pos at)
 {
-    return box_contains(tile->area, at)
-               ? &tile->ground->columns[(at.z - tile->area.min.z) * TILE_SIDE + (at.x - tile->area.min.x)]
-               : NULL;
+    return box_contains(tile->area, at) ? &tile->ground->columns[draft_index(tile, at)] : NULL;
 }
 
 /* A number for columns to name a feature by. Copies the name, which may be NULL. Call it once per feature. */

@@ -1,33 +1,46 @@
 #include "gen/city/sketch.h"
 
+#include "core/buffer.h"
 #include "gen/city/joins.h"
 #include "gen/field/grid.h"
 
 typedef struct {
-    uint32_t cell; /* in the grid; once finished, in the chunk */
     int16_t from_y, to_y;
     block_state block;
     uint8_t mode;
+    uint8_t column; /* in its chunk */
 } stroke;
+
+typedef struct {
+    stroke line;
+    int16_t x, z; /* from the tile's corner */
+} placed_stroke;
+
+/* Its lines follow it, front and back, each with its final 0. */
+typedef struct {
+    block_pos at;
+    uint32_t size; /* with those */
+} sign_heading;
 
 struct sketch {
     column_box tile;
-    grid cells; /* the tile and one column around it */
-    GArray *strokes, *signs;
-    uint32_t *chunk_starts; /* once finished: each chunk's first stroke, and the end */
+    buffer drawn; /* of placed_stroke, until it is finished */
+    buffer signs;
+    stroke *strokes;        /* once finished: by chunk, and each chunk's in the order drawn */
+    uint32_t *chunk_starts; /* of those, and the end */
 };
 
-/* Strokes by column, each column's in the order drawn. */
+/* The strokes of each column of the tile and the ring around it, in the order drawn. */
 typedef struct {
-    stroke *strokes;
-    uint32_t *starts;
+    const placed_stroke *all;
+    int width;
+    uint32_t *firsts, *nexts; /* one more than an index; 0 at the end */
 } stacks;
 
 sketch *sketch_new(column_box tile)
 {
     sketch *drawn = g_new(sketch, 1);
-    *drawn = (sketch){tile, grid_over(box_grown(tile, 1), 1), g_array_new(FALSE, FALSE, sizeof(stroke)),
-                      g_array_new(FALSE, FALSE, sizeof(chunk_sign)), NULL};
+    *drawn = (sketch){.tile = tile};
     return drawn;
 }
 
@@ -35,24 +48,22 @@ void sketch_free(sketch *drawn)
 {
     if (!drawn)
         return;
-    g_array_unref(drawn->strokes);
-    g_array_unref(drawn->signs);
+    buffer_free(&drawn->drawn);
+    buffer_free(&drawn->signs);
+    g_free(drawn->strokes);
     g_free(drawn->chunk_starts);
     g_free(drawn);
-}
-
-static uint32_t cell_of(const sketch *drawn, column_pos at)
-{
-    return (uint32_t)((at.z - drawn->cells.z) * drawn->cells.size.width + (at.x - drawn->cells.x));
 }
 
 void sketch_column(sketch *drawn, column_pos at, int from_y, int to_y, block_state block, stroke_mode mode)
 {
     if (from_y > to_y || !box_contains(box_grown(drawn->tile, 1), at))
         return;
-    stroke added = {cell_of(drawn, at), (int16_t)CLAMP(from_y, INT16_MIN, INT16_MAX),
-                    (int16_t)CLAMP(to_y, INT16_MIN, INT16_MAX), block, (uint8_t)mode};
-    g_array_append_val(drawn->strokes, added);
+    *(placed_stroke *)(void *)buffer_extend(&drawn->drawn, sizeof(placed_stroke)) = (placed_stroke){
+        {(int16_t)CLAMP(from_y, INT16_MIN, INT16_MAX), (int16_t)CLAMP(to_y, INT16_MIN, INT16_MAX), block,
+         (uint8_t)mode, (uint8_t)((at.z & 15) * CHUNK_SIZE + (at.x & 15))},
+        (int16_t)(at.x - drawn->tile.min.x),
+        (int16_t)(at.z - drawn->tile.min.z)};
 }
 
 void sketch_block(sketch *drawn, block_pos at, block_state block)
@@ -63,8 +74,16 @@ void sketch_block(sketch *drawn, block_pos at, block_state block)
 void sketch_sign(sketch *drawn, block_pos at, block_state sign, const sign_text *text)
 {
     sketch_block(drawn, at, sign);
-    if (box_contains(drawn->tile, column_of_block(at)))
-        g_array_append_vals(drawn->signs, &(chunk_sign){at, *text}, 1);
+    if (!box_contains(drawn->tile, column_of_block(at)))
+        return;
+    size_t start = drawn->signs.size;
+    buffer_extend(&drawn->signs, sizeof(sign_heading));
+    for (int i = 0; i < 2 * SIGN_LINES; i++) {
+        const char *line = (i < SIGN_LINES ? text->front : text->back)[i % SIGN_LINES];
+        buffer_put(&drawn->signs, line, strlen(line) + 1);
+    }
+    sign_heading heading = {at, (uint32_t)(drawn->signs.size - start)};
+    memcpy(drawn->signs.data + start, &heading, sizeof heading);
 }
 
 static bool may_replace(stroke_mode mode, block_state old)
@@ -74,80 +93,104 @@ static bool may_replace(stroke_mode mode, block_state old)
            (mode == OVER_EMPTY && old == BLOCK_WATER);
 }
 
-static stacks stacks_of(const sketch *drawn)
+static uint32_t *first_in_stack(stacks sorted, int x, int z)
 {
-    size_t columns = field_count(drawn->cells.size);
-    const stroke *all = (const void *)drawn->strokes->data;
-    stacks sorted = {g_new0(stroke, drawn->strokes->len), g_new0(uint32_t, columns + 2)};
-    for (guint i = 0; i < drawn->strokes->len; i++)
-        sorted.starts[all[i].cell + 2]++;
-    for (size_t i = 2; i < columns + 2; i++)
-        sorted.starts[i] += sorted.starts[i - 1];
-    for (guint i = 0; i < drawn->strokes->len; i++)
-        sorted.strokes[sorted.starts[all[i].cell + 1]++] = all[i];
+    return &sorted.firsts[(z + 1) * sorted.width + x + 1];
+}
+
+static stacks stacks_of(column_box tile, const placed_stroke *all, size_t count)
+{
+    field_size size = grid_over(box_grown(tile, 1), 1).size;
+    stacks sorted = {all, size.width, g_new0(uint32_t, field_count(size)), g_new(uint32_t, count)};
+    for (size_t i = count; i-- > 0;) {
+        uint32_t *first = first_in_stack(sorted, all[i].x, all[i].z);
+        sorted.nexts[i] = *first;
+        *first = (uint32_t)i + 1;
+    }
     return sorted;
 }
 
-static block_state drawn_at(stacks sorted, uint32_t cell, int y)
+static block_state drawn_at(stacks sorted, int x, int y, int z)
 {
     block_state block = BLOCK_AIR;
-    for (const stroke *next = sorted.strokes + sorted.starts[cell];
-         next < sorted.strokes + sorted.starts[cell + 1]; next++) {
-        if (y >= next->from_y && y <= next->to_y && may_replace(next->mode, block))
-            block = next->block;
+    for (uint32_t next = *first_in_stack(sorted, x, z); next > 0; next = sorted.nexts[next - 1]) {
+        const stroke *line = &sorted.all[next - 1].line;
+        if (y >= line->from_y && y <= line->to_y && may_replace(line->mode, block))
+            block = line->block;
     }
     return block;
 }
 
-static void keep_stroke(sketch *drawn, stacks sorted, stroke kept, uint32_t cell_in_chunk)
+static stroke joined_at(stacks sorted, const placed_stroke *whole, int y)
 {
-    uint32_t cell = kept.cell, row = (uint32_t)drawn->cells.size.width;
-    kept.cell = cell_in_chunk;
-    if (!block_joins(kept.block) || kept.block != block_default(kept.block)) {
-        g_array_append_val(drawn->strokes, kept);
-        return;
-    }
-    for (int y = kept.from_y; y <= kept.to_y; y++) {
-        const block_state beside[FACE_COUNT] = {[FACE_UP] = drawn_at(sorted, cell, y + 1),
-                                                [FACE_NORTH] = drawn_at(sorted, cell - row, y),
-                                                [FACE_SOUTH] = drawn_at(sorted, cell + row, y),
-                                                [FACE_WEST] = drawn_at(sorted, cell - 1, y),
-                                                [FACE_EAST] = drawn_at(sorted, cell + 1, y)};
-        stroke part = {kept.cell, (int16_t)y, (int16_t)y, block_joined(kept.block, beside), kept.mode};
-        g_array_append_val(drawn->strokes, part);
-    }
+    int x = whole->x, z = whole->z;
+    const block_state beside[FACE_COUNT] = {[FACE_UP] = drawn_at(sorted, x, y + 1, z),
+                                            [FACE_NORTH] = drawn_at(sorted, x, y, z - 1),
+                                            [FACE_SOUTH] = drawn_at(sorted, x, y, z + 1),
+                                            [FACE_WEST] = drawn_at(sorted, x - 1, y, z),
+                                            [FACE_EAST] = drawn_at(sorted, x + 1, y, z)};
+    return (stroke){(int16_t)y, (int16_t)y, block_joined(whole->line.block, beside), whole->line.mode,
+                    whole->line.column};
+}
+
+static bool is_to_join(block_state block)
+{
+    return block_joins(block) && block == block_default(block);
+}
+
+/* -1 outside the tile. */
+static inline int chunk_of_stroke(column_box tile, const placed_stroke *placed)
+{
+    return placed->x < 0 || placed->z < 0 || placed->x >= box_width(tile) || placed->z >= box_depth(tile)
+               ? -1
+               : placed->z / CHUNK_SIZE * (box_width(tile) / CHUNK_SIZE) + placed->x / CHUNK_SIZE;
+}
+
+static size_t chunk_count(const sketch *drawn)
+{
+    return field_count(grid_over(drawn->tile, CHUNK_SIZE).size);
 }
 
 void sketch_finish(sketch *drawn)
 {
-    if (drawn->strokes->len == 0)
+    const placed_stroke *all = (const void *)drawn->drawn.data;
+    size_t count = drawn->drawn.size / sizeof *all, chunks = chunk_count(drawn);
+    if (count == 0)
         return;
-    stacks sorted = stacks_of(drawn);
-    grid chunks = grid_over(drawn->tile, CHUNK_SIZE);
-    drawn->chunk_starts = g_new0(uint32_t, field_count(chunks.size) + 1);
-    g_array_set_size(drawn->strokes, 0);
-    for (size_t n = 0; n < field_count(chunks.size); n++) {
-        column_pos corner = box_of_chunk(chunk_of_column(grid_column(chunks, n))).min;
-        for (int i = 0; i < CHUNK_COLUMNS; i++) {
-            uint32_t cell =
-                cell_of(drawn, (column_pos){corner.x + i % CHUNK_SIZE, corner.z + i / CHUNK_SIZE});
-            for (uint32_t next = sorted.starts[cell]; next < sorted.starts[cell + 1]; next++)
-                keep_stroke(drawn, sorted, sorted.strokes[next], (uint32_t)i);
-        }
-        drawn->chunk_starts[n + 1] = drawn->strokes->len;
+    uint32_t *starts = drawn->chunk_starts = g_new0(uint32_t, chunks + 2);
+    g_autofree bool *joins = g_new(bool, count);
+    for (size_t i = 0; i < count; i++) {
+        const stroke *line = &all[i].line;
+        joins[i] = i > 0 && line->block == all[i - 1].line.block ? joins[i - 1] : is_to_join(line->block);
+        int place = chunk_of_stroke(drawn->tile, &all[i]);
+        if (place >= 0)
+            starts[place + 2] += joins[i] ? (uint32_t)(line->to_y - line->from_y + 1) : 1;
     }
-    g_free(sorted.strokes);
-    g_free(sorted.starts);
+    for (size_t i = 2; i < chunks + 2; i++)
+        starts[i] += starts[i - 1];
+    stroke *kept = drawn->strokes = g_new(stroke, starts[chunks + 1]);
+    stacks sorted = stacks_of(drawn->tile, all, count);
+    for (size_t i = 0; i < count; i++) {
+        int place = chunk_of_stroke(drawn->tile, &all[i]);
+        if (place >= 0 && !joins[i])
+            kept[starts[place + 1]++] = all[i].line;
+        for (int y = all[i].line.from_y; place >= 0 && joins[i] && y <= all[i].line.to_y; y++)
+            kept[starts[place + 1]++] = joined_at(sorted, &all[i], y);
+    }
+    g_free(sorted.firsts);
+    g_free(sorted.nexts);
+    buffer_free(&drawn->drawn);
 }
 
 size_t sketch_size(const sketch *drawn)
 {
-    return sizeof *drawn + drawn->strokes->len * sizeof(stroke) + drawn->signs->len * sizeof(chunk_sign);
+    size_t strokes = drawn->chunk_starts ? drawn->chunk_starts[chunk_count(drawn)] : 0;
+    return sizeof *drawn + strokes * sizeof(stroke) + drawn->signs.capacity;
 }
 
 static void paint_stroke(const stroke *next, chunk *blocks)
 {
-    int x = (int)next->cell % CHUNK_SIZE, z = (int)next->cell / CHUNK_SIZE;
+    int x = next->column % CHUNK_SIZE, z = next->column / CHUNK_SIZE;
     if (next->mode == OVER_ANYTHING) {
         chunk_fill_column(blocks, x, z, next->from_y, next->to_y, next->block);
         return;
@@ -160,6 +203,15 @@ static void paint_stroke(const stroke *next, chunk *blocks)
     }
 }
 
+static void paint_sign(block_pos at, const char *lines, chunk *blocks)
+{
+    sign_text text = {0};
+    for (int i = 0; i < 2 * SIGN_LINES; i++)
+        lines +=
+            g_strlcpy((i < SIGN_LINES ? text.front : text.back)[i % SIGN_LINES], lines, SIGN_LINE_SIZE) + 1;
+    chunk_put_sign(blocks, at, &text);
+}
+
 void sketch_paint(const sketch *drawn, chunk *blocks)
 {
     if (!drawn->chunk_starts)
@@ -167,10 +219,11 @@ void sketch_paint(const sketch *drawn, chunk *blocks)
     column_box area = box_of_chunk(blocks->pos);
     size_t n = grid_index(grid_over(drawn->tile, CHUNK_SIZE), area.min);
     for (uint32_t i = drawn->chunk_starts[n]; i < drawn->chunk_starts[n + 1]; i++)
-        paint_stroke(&g_array_index(drawn->strokes, stroke, i), blocks);
-    for (guint i = 0; i < drawn->signs->len; i++) {
-        const chunk_sign *sign = &g_array_index(drawn->signs, chunk_sign, i);
-        if (box_contains(area, column_of_block(sign->at)))
-            chunk_put_sign(blocks, sign->at, &sign->text);
+        paint_stroke(&drawn->strokes[i], blocks);
+    sign_heading sign;
+    for (size_t offset = 0; offset < drawn->signs.size; offset += sign.size) {
+        memcpy(&sign, drawn->signs.data + offset, sizeof sign);
+        if (box_contains(area, column_of_block(sign.at)))
+            paint_sign(sign.at, (const char *)drawn->signs.data + offset + sizeof sign, blocks);
     }
 }

@@ -5,9 +5,12 @@
 #include "gen/design/overlay.h"
 #include "gen/lidar/roof_heights.h"
 
+enum { HELD_SIDE = 4 };
+
 typedef struct {
     tile_pos pos;
     cache_entry *entry;
+    const void *value; /* the entry's */
 } held_tile;
 
 struct survey {
@@ -15,7 +18,7 @@ struct survey {
     layers *stack;
     const geo *frame;
     GPtrArray *found;
-    held_tile grounds[4]; /* by the parity of x and z, so that all around a corner stay at hand */
+    held_tile grounds[HELD_SIDE][HELD_SIDE]; /* so that a tile and all around it stay at hand */
     held_tile pictures;
     bool has_failed;
     error cause;
@@ -31,8 +34,8 @@ survey *survey_new(osm_index *mapped, layers *stack, const geo *frame)
 
 void survey_free(survey *around)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(around->grounds); i++)
-        cache_release(around->grounds[i].entry);
+    for (int i = 0; i < HELD_SIDE * HELD_SIDE; i++)
+        cache_release(around->grounds[i / HELD_SIDE][i % HELD_SIDE].entry);
     cache_release(around->pictures.entry);
     g_ptr_array_unref(around->found);
     g_free(around);
@@ -62,22 +65,29 @@ feature_list survey_features(survey *around, column_box area, unsigned themes)
     return *found;
 }
 
-static const void *hold(survey *around, held_tile *held, tile_pos pos,
-                        cache_entry *(*get)(layers *, tile_pos, error *))
+typedef cache_entry *tile_getter(layers *stack, tile_pos pos, error *err);
+
+static void take_tile(survey *around, held_tile *held, tile_pos pos, tile_getter *get)
 {
-    if (!around->has_failed && (!held->entry || held->pos.x != pos.x || held->pos.z != pos.z)) {
-        cache_release(held->entry);
-        *held = (held_tile){pos, get(around->stack, pos, &around->cause)};
-        around->has_failed = !held->entry;
-    }
-    return around->has_failed ? NULL : cache_value(held->entry);
+    cache_release(held->entry);
+    cache_entry *entry = get(around->stack, pos, &around->cause);
+    *held = (held_tile){pos, entry, entry ? cache_value(entry) : NULL};
+    around->has_failed = !entry;
+}
+
+static inline const void *hold(survey *around, held_tile *held, tile_pos pos, tile_getter *get)
+{
+    if (!around->has_failed && (!held->entry || held->pos.x != pos.x || held->pos.z != pos.z))
+        take_tile(around, held, pos, get);
+    return around->has_failed ? NULL : held->value;
 }
 
 ground_sample survey_ground(survey *around, column_pos at)
 {
     tile_pos pos = tile_of_column(at);
     const ground_tile *tile =
-        hold(around, &around->grounds[(pos.z & 1) * 2 + (pos.x & 1)], pos, layers_ground);
+        hold(around, &around->grounds[(unsigned)pos.z % HELD_SIDE][(unsigned)pos.x % HELD_SIDE], pos,
+             layers_ground);
     if (!tile)
         return (ground_sample){0};
     size_t i = (size_t)(at.z - tile->cells.z) * TILE_SIDE + (at.x - tile->cells.x);

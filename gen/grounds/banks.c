@@ -74,7 +74,7 @@ static void limit_around(grounds *work, column_pos water, bank_kind kind, bank_l
     for (column_pos at = near.min; ground_is_water(ground) && at.z <= near.max.z; at.z++) {
         for (at.x = near.min.x; at.x <= near.max.x; at.x++) {
             int squared = (at.x - water.x) * (at.x - water.x) + (at.z - water.z) * (at.z - water.z);
-            size_t i = index_at(tile, at);
+            size_t i = draft_index(tile, at);
             if (squared > BANK_WIDTH * BANK_WIDTH + 1)
                 continue;
             work->waters[i] = work->waters[i] ? work->waters[i] : (uint8_t)kind;
@@ -109,7 +109,7 @@ static void smooth_banks(grounds *work, const uint8_t *marks, grid cells)
             continue;
         column_pos at = grid_column(cells, i);
         if (box_contains(tile->area, at))
-            work->waters[index_at(tile, at)] = marks[i];
+            work->waters[draft_index(tile, at)] = marks[i];
         if (!marks[i - 1] || !marks[i + 1] || !marks[i - row] || !marks[i + row])
             limit_around(work, at, marks[i], limits);
     }

@@ -102,7 +102,7 @@ static void pave(neighbourhood *around, column_pos at, block_state surface)
         return;
     column->top = surface;
     column->use = USE_PAVEMENT;
-    around->is_drive[index_at(tile, at)] = true;
+    around->is_drive[draft_index(tile, at)] = true;
     for (face side = FACE_NORTH; side < FACE_COUNT; side++) {
         const former_column *beside = former_at(around, column_towards(at, side, 1));
         if (beside && beside->y == column->ground_y + 1 && beside->use != USE_BUILDING)

@@ -116,11 +116,11 @@ static bool find_room(grounds *work, fixture piece, int *level)
         if (!is_footing(base[place]))
             continue;
         const plan_column *column = ground_at(work->tile, at);
-        has_room = has_room && column && !work->is_wanted[index_at(work->tile, at)] && !is_wet(column) &&
+        has_room = has_room && column && !work->is_wanted[draft_index(work->tile, at)] && !is_wet(column) &&
                    !column->bridge && (piece.uses | 1 << USE_FREE) >> column->use & 1 &&
                    abs(column->ground_y - *level) <= MOST_UNEVEN && *level >= lowest_dry_y(column);
         if (column)
-            work->is_wanted[index_at(work->tile, at)] = true;
+            work->is_wanted[draft_index(work->tile, at)] = true;
     }
     return has_room;
 }

@@ -25,7 +25,7 @@ static float vigour_at(column_pos at, float percent)
 /* Cars and hoops have glass too. */
 static bool is_by_fixture(const grounds *work, column_pos at)
 {
-    const uint8_t *own = &work->is_wanted[index_at(work->tile, at)];
+    const uint8_t *own = &work->is_wanted[draft_index(work->tile, at)];
     return own[0] || own[-1] || own[1] || own[-TILE_SIDE] || own[TILE_SIDE];
 }
 
@@ -36,9 +36,9 @@ static bool hang_strand(const growth *ivy, block_pos tuft, face side, int length
     column_pos at = column_towards(column_of_block(tuft), side, 1);
     const plan_column *column = ground_at(tile, at);
     if (!is_vacant(column) || touches_building(column) || lowest_dry_y(column) > INT16_MIN ||
-        column->ground_y >= tuft.y || is_by_fixture(ivy->work, at) || ivy->has_strand[index_at(tile, at)])
+        column->ground_y >= tuft.y || is_by_fixture(ivy->work, at) || ivy->has_strand[draft_index(tile, at)])
         return false;
-    ivy->has_strand[index_at(tile, at)] = true;
+    ivy->has_strand[draft_index(tile, at)] = true;
     draw(tile->after_buildings, at, MAX(tuft.y - length + 1, column->ground_y + 1), tuft.y,
          ivy->vines[1 << (face_opposite(side) - FACE_NORTH)]);
     return true;

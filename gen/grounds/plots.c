@@ -44,7 +44,7 @@ static void claim_plot(const neighbourhood *around, const yard *own, uint16_t nu
                 !chart_has(&around->map, at, 1 << CHART_OPEN | 1 << CHART_DRIVEWAY))
                 continue;
             queue[count++] = at;
-            claim *held = box_contains(tile->area, at) ? &claims[index_at(tile, at)] : NULL;
+            claim *held = box_contains(tile->area, at) ? &claims[draft_index(tile, at)] : NULL;
             float distance = (float)sqrt(off.x * off.x + off.z * off.z);
             if (held && (!held->number || distance < held->distance))
                 *held = (claim){number, distance};
@@ -87,11 +87,11 @@ static bool is_boundary(const neighbourhood *around, const claim *claims, column
                         const yard_look *look)
 {
     const draft *tile = around->work->tile;
-    uint16_t own = claims[index_at(tile, at)].number;
+    uint16_t own = claims[draft_index(tile, at)].number;
     bool is_edge = false;
     for (int n = 0; n < 9; n++) {
         column_pos beside = {at.x + n % 3 - 1, at.z + n / 3 - 1};
-        size_t i = index_at(tile, beside);
+        size_t i = draft_index(tile, beside);
         if (claims[i].number == own && !is_street(&around->former[i]))
             continue;
         if (is_street(&around->former[i]))
@@ -113,7 +113,7 @@ static bool encloses_ground(const neighbourhood *around, const claim *claims, co
         column_pos beside = {at.x + n % 3 - 1, at.z + n / 3 - 1};
         const former_column *was = former_at(around, beside);
         if (was && !is_street(was) &&
-            claims[index_at(tile, beside)].number == claims[index_at(tile, at)].number &&
+            claims[draft_index(tile, beside)].number == claims[draft_index(tile, at)].number &&
             !is_boundary(around, claims, beside, look))
             return true;
     }

@@ -26,11 +26,6 @@ static inline plan_column *ground_at(const draft *tile, column_pos at)
     return column && !tile->under_model[column - tile->ground->columns] ? column : NULL;
 }
 
-static inline size_t index_at(const draft *tile, column_pos at)
-{
-    return (size_t)(at.z - tile->area.min.z) * TILE_SIDE + (size_t)(at.x - tile->area.min.x);
-}
-
 static inline bool is_wet(const plan_column *column)
 {
     return column->water_y > column->ground_y;

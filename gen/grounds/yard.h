@@ -32,7 +32,7 @@ typedef struct {
 /* NULL where `ground_at` is. */
 static inline const former_column *former_at(const neighbourhood *around, column_pos at)
 {
-    return ground_at(around->work->tile, at) ? &around->former[index_at(around->work->tile, at)] : NULL;
+    return ground_at(around->work->tile, at) ? &around->former[draft_index(around->work->tile, at)] : NULL;
 }
 
 static inline void building_mark(uint8_t *marks, grid cells, const building *house, uint8_t value)

@@ -58,7 +58,7 @@ static void lay_all(neighbourhood *around, const GPtrArray *small)
         bool fits = true;
         for (int n = 0; piece->kind == FIXTURE_CAR && n < box_width(box) * box_depth(box); n++) {
             column_pos at = {box.min.x + n % box_width(box), box.min.z + n / box_width(box)};
-            fits &= former_at(around, at) && around->is_drive[index_at(around->work->tile, at)];
+            fits &= former_at(around, at) && around->is_drive[draft_index(around->work->tile, at)];
         }
         if (fits)
             fixture_put(around->work, *piece);

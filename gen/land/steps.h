@@ -6,8 +6,6 @@
 /* Finer imagery shows the ground between buildings; coarser imagery shows their roofs. */
 #define FINE_IMAGERY_M 3.0
 
-enum { TILE_COLUMNS = TILE_SIDE * TILE_SIDE };
-
 typedef enum {
     PATTERN_NONE,
     PATTERN_ROWS,

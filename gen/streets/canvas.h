@@ -38,26 +38,14 @@ typedef struct {
 
 enum { OUTWARD_LENGTH = 100 };
 
-/* A mean of levels. */
-typedef struct {
-    float sum, weight;
-} level_mean;
-
 typedef struct {
     float level;
-    float merit; /* of the claim, within its coat */
-    level_mean roads, paths;
     neighbour road; /* the gap is from its kerb */
-    neighbour walk; /* a sidewalk or pedestrian street; the gap is from its centre line */
     uint16_t way;   /* that has paved it; one more than its index */
     block_state marking, rail;
     uint8_t coat;
-    uint8_t houses;      /* their share of the ground around the road or walk, in hundredths */
     bool is_touched : 1; /* by a way or its verge */
-    bool is_implied : 1; /* pavement that no tag asks for */
-    bool is_infill : 1;  /* paved beyond the way's own width */
     bool is_shared : 1;  /* by two carriageways, or near a crossing */
-    bool is_walled : 1;  /* the nearest road leaves the land as it is */
     bool is_covered : 1; /* by a bridge */
     bool is_open : 1;    /* at the end of a way that goes on as a bridge or tunnel */
     bool is_furnished : 1;
@@ -104,12 +92,10 @@ static inline uint16_t canvas_number(const canvas *sheet, const street *way)
 /* From a cell to those beside it, in the order of FACE_NORTH to FACE_EAST. */
 static const ptrdiff_t canvas_steps[] = {-CANVAS_SIDE, CANVAS_SIDE, -1, 1};
 
-/* Which way paves each cell. */
-void canvas_claim(canvas *sheet);
-/* Paving between roads, mapped sidewalks and house fronts. */
-void canvas_fill_in(canvas *sheet);
-/* The level of each cell that is paved or beside a way, and the rails. */
-void canvas_level(canvas *sheet);
+/* Fills every cell: the way that paves it, and its level if it is paved or beside a way. */
+void canvas_surface(canvas *sheet);
+/* Rails, with ballast where they are not in a street. */
+void canvas_lay_rails(canvas *sheet);
 /* Lane lines, crossings and parking bays. `points` are those on the canvas. */
 void canvas_mark(canvas *sheet, feature_list points);
 /* Levels become blocks, slabs and stairs in the tile's columns. */

@@ -27,15 +27,15 @@ static double swerve_at(map_point before, map_point node, map_point after, map_p
 
 static double bend(double swerve, double distance, double length)
 {
-    double left = fmax(1 - distance / fmin(length, LONGEST_BEND), 0);
-    return swerve * distance * left * left;
+    double left = 1 - distance / MIN(length, LONGEST_BEND);
+    return left > 0 ? swerve * distance * left * left : 0;
 }
 
-static void add_station(GArray *stations, map_point at, int node, double *along)
+static void add_station(course *line, map_point at, int node, double *along)
 {
-    if (stations->len > 0)
-        *along += point_distance(g_array_index(stations, station, stations->len - 1).at, at);
-    g_array_append_vals(stations, &(station){at, (float)*along, 0, node}, 1);
+    if (line->count > 0)
+        *along += point_distance(line->stations[line->count - 1].at, at);
+    line->stations[line->count++] = (station){at, (float)*along, 0, node};
 }
 
 course *course_new(const polyline *line)
@@ -48,9 +48,11 @@ course *course_new(const polyline *line)
             nodes[count++] = (int)i;
     }
     bool is_ring = count > 3 && points_equal(points[0], points[nodes[count - 1]]);
-    GArray *stations = g_array_new(FALSE, FALSE, sizeof(station));
+    size_t room = 4 * count;
+    course *made = g_new(course, 1);
+    *made = (course){g_new(station, room), 0};
     double along = 0;
-    add_station(stations, points[0], 0, &along);
+    add_station(made, points[0], 0, &along);
     for (size_t i = 1; i < count; i++) {
         map_point from = points[nodes[i - 1]], to = points[nodes[i]], own = direction_of(from, to);
         double first =
@@ -59,17 +61,16 @@ course *course_new(const polyline *line)
             i + 1 < count || is_ring ? swerve_at(from, to, points[nodes[i + 1 < count ? i + 1 : 1]], own) : 0;
         double length = point_distance(from, to);
         int pieces = (int)ceil(length * (1 + fabs(first) + fabs(last)) / STATION_SPACING);
+        if (made->count + (size_t)pieces > room)
+            made->stations = g_renew(station, made->stations, room = 2 * room + (size_t)pieces);
         for (int piece = 1; piece < pieces; piece++) {
             double distance = length * piece / pieces;
             course_place straight = {point_between(from, to, distance / length), own, 0};
             double aside = bend(first, distance, length) - bend(last, length - distance, length);
-            add_station(stations, place_beside(straight, aside), -1, &along);
+            add_station(made, place_beside(straight, aside), -1, &along);
         }
-        add_station(stations, to, nodes[i], &along);
+        add_station(made, to, nodes[i], &along);
     }
-    course *made = g_new(course, 1);
-    made->count = stations->len;
-    made->stations = (station *)(void *)g_array_free(stations, FALSE);
     return made;
 }
 

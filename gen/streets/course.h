@@ -9,7 +9,11 @@ typedef struct {
     int node;    /* the index of the way's point that this is, or -1 between them */
 } station;
 
-enum { STATION_SPACING = 4 /* blocks, at most */ };
+/* Blocks, at most. */
+enum {
+    STATION_SPACING = 4,
+    WIDEST_BEND = 10, /* from the straight line between two nodes */
+};
 
 /* No two stations in a row are at one place, so a way of no length has only one. */
 typedef struct {

@@ -1,17 +1,21 @@
 /* One surface from all ways. Each pulls the cells near it to its own level, harder the nearer they are: so
  * junctions have no step, paths arrive at the level of the road, and the land slopes to meet them all. */
-#include "gen/field/outline.h"
-#include "gen/streets/canvas.h"
-#include "gen/streets/track.h"
+#include "gen/streets/strip.h"
 
 /* How much harder a road pulls on its pavements than on the land. */
 #define PAVEMENT_PULL 20.0F
 
+typedef struct {
+    uint32_t cell;
+    float level, weight;
+    float yielding; /* of a path: how strongly the roads there pull on its own level */
+} pull;
+
 /* The land's own is 1. `outside` is negative within the way. */
 static float pull_of(float outside, float reach)
 {
-    float share = MAX(outside, 0) / reach, pull = MAX(1 - share, 0) / (share + 0.03F) * (1 - MIN(outside, 0));
-    return pull * pull;
+    float share = MAX(outside, 0) / reach, root = MAX(1 - share, 0) / (share + 0.03F) * (1 - MIN(outside, 0));
+    return root * root;
 }
 
 static void add_to(level_mean *mean, float level, float weight)
@@ -25,41 +29,45 @@ static float pulled(float level, level_mean mean, float strength)
     return (level + mean.sum * strength) / (1 + mean.weight * strength);
 }
 
-/* Whether the cell has the level of a line of its own, rather than that of the land. */
-static bool is_within_line(const canvas *sheet, const street_cell *cell)
+void strip_note_pulls(strip *rows, const street *way, const ribbon_column *columns, size_t count)
 {
-    return cell->coat != COAT_NONE && !cell->is_infill && canvas_way(sheet, cell->way)->line;
-}
-
-static void pull_beside(canvas *sheet, const street *way)
-{
-    bool is_driven = street_is_driven(way);
-    float verge = is_driven ? VERGE_BLOCKS : PATH_VERGE_BLOCKS,
-          reach = section_widest_reach(&way->section) + verge;
-    const ribbon_column *columns = (const void *)way->columns->data;
-    for (const ribbon_column *column = columns; column < columns + way->columns->len; column++) {
+    line_kind kind = line_kind_of(way);
+    float verge = kind == LINE_DRIVEN ? VERGE_BLOCKS : PATH_VERGE_BLOCKS;
+    float reach = section_widest_reach(&way->section) + verge;
+    float yielding = way->section.role == ROLE_SIDEWALK ? PAVEMENT_PULL : 1;
+    pull *first = (void *)buffer_reserve(&rows->pulls[kind], (count + 1) * sizeof(pull)), *next = first;
+    for (size_t i = 0; i < count; i++) {
+        const ribbon_column *column = &columns[i];
         if (fabsf(column->across) >= reach)
             continue;
-        way_side side = column->across < 0 ? SIDE_LEFT : SIDE_RIGHT;
-        float outside = fabsf(column->across) - section_reach(street_section_at(way, column->station), side);
-        float weight = pull_of(column->beyond > 0 ? MAX(outside, 0.2F) : outside, verge);
+        way_side side = ribbon_side(column);
         const roadside *beside = &way->sides[column->station];
-        if (weight == 0 || (outside > 0 && beside->is_lifted && beside->is_walled[side]))
+        float outside = fabsf(column->across) - section_reach(street_section_at(way, column->station), side);
+        if (beside->is_lifted && outside > 0 && beside->is_walled[side])
             continue;
-        street_cell *cell = &sheet->cells[canvas_index(sheet, column->at)];
-        if (is_within_line(sheet, cell) && street_is_driven(canvas_way(sheet, cell->way)) == is_driven) {
-            float kinship = STACKED_BLOCKS - fabsf(column->level - cell->level);
-            weight *= CLAMP(kinship, 0, 1);
-        }
-        if (is_driven)
-            add_to(&cell->roads, column->level, weight);
-        else
-            add_to(&cell->paths,
-                   beside->is_lifted ? column->level
-                                     : pulled(column->level, cell->roads,
-                                              way->section.role == ROLE_SIDEWALK ? PAVEMENT_PULL : 1),
-                   weight);
+        *next++ = (pull){(uint32_t)strip_index(rows, column->at), column->level,
+                         pull_of(column->beyond > 0 ? MAX(outside, 0.2F) : outside, verge),
+                         beside->is_lifted ? 0 : yielding};
     }
+    rows->pulls[kind].size += (size_t)(next - first) * sizeof(pull);
+}
+
+static void apply_pulls(strip *rows, line_kind kind)
+{
+    const pull *pulls = (const void *)rows->pulls[kind].data;
+    for (size_t i = 0, count = rows->pulls[kind].size / sizeof(pull); i < count; i++) {
+        pull one = pulls[i];
+        cell_notes *notes = &rows->notes[one.cell];
+        if (notes->within == kind) {
+            float kinship = STACKED_BLOCKS - fabsf(one.level - rows->cells[one.cell].level);
+            one.weight *= CLAMP(kinship, 0, 1);
+        }
+        if (kind == LINE_DRIVEN)
+            add_to(&notes->roads, one.level, one.weight);
+        else
+            add_to(&notes->paths, pulled(one.level, notes->roads, one.yielding), one.weight);
+    }
+    rows->pulls[kind].size = 0;
 }
 
 /* Where the land has been reshaped, as for a quay, that is what paving lies on. */
@@ -74,69 +82,29 @@ static float land_level(const canvas *sheet, column_pos at)
     return ground_is_water(ground) ? roundf(ground.level) + 1 : ground.level;
 }
 
-static float level_of(const canvas *sheet, size_t index)
+static float level_of(const canvas *sheet, column_pos at, const street_cell *cell, const cell_notes *notes)
 {
-    const street_cell *cell = &sheet->cells[index];
-    if (is_within_line(sheet, cell) || cell->coat == COAT_CARRIAGEWAY) {
-        level_mean own = street_is_driven(canvas_way(sheet, cell->way)) ? cell->roads : cell->paths;
+    if (notes->within != LINE_NONE || cell->coat == COAT_CARRIAGEWAY) {
+        level_mean own = notes->within == LINE_PATH ? notes->paths : notes->roads;
         if (own.weight > 0)
             return own.sum / own.weight;
     }
-    float strength = cell->coat == COAT_PAVEMENT                  ? PAVEMENT_PULL
-                     : cell->coat == COAT_NONE && cell->is_walled ? 0
-                                                                  : 1;
-    return pulled(pulled(land_level(sheet, canvas_column(sheet, index)), cell->roads, strength), cell->paths,
-                  1);
+    float strength = cell->coat == COAT_PAVEMENT                   ? PAVEMENT_PULL
+                     : cell->coat == COAT_NONE && notes->is_walled ? 0
+                                                                   : 1;
+    return pulled(pulled(land_level(sheet, at), notes->roads, strength), notes->paths, 1);
 }
 
-static void lay_track(canvas *sheet, street *way)
+void strip_level(strip *rows)
 {
-    course *line = way->line;
-    for (station *here = line->stations + 1; here < line->stations + line->count - 1; here++) {
-        const street_cell *cell = canvas_cell(sheet, column_of_point(here->at));
-        if (cell && cell->coat == COAT_CARRIAGEWAY && fabsf(cell->level - here->level) < STACKED_BLOCKS)
-            here->level = cell->level;
-    }
-    g_autoptr(GArray) rails = track_rails(sheet->tile->around, way->mapped, line, sheet->area);
-    for (guint i = 0; i < rails->len; i++) {
-        rail_piece piece = g_array_index(rails, rail_piece, i);
-        street_cell *cell = canvas_cell(sheet, column_of_block(piece.at));
-        cell->rail = piece.rail;
-        cell->level = (float)piece.at.y - 1;
-        if (cell->coat != COAT_CARRIAGEWAY) {
-            cell->coat = COAT_BALLAST;
-            cell->way = canvas_number(sheet, way);
+    apply_pulls(rows, LINE_DRIVEN);
+    apply_pulls(rows, LINE_PATH);
+    size_t i = 0;
+    for (column_pos at = rows->area.min; at.z <= rows->area.max.z; at.z++) {
+        for (at.x = rows->area.min.x; at.x <= rows->area.max.x; at.x++, i++) {
+            street_cell *cell = &rows->cells[i];
+            if (cell->is_touched && (cell->coat != COAT_NONE || box_contains(rows->sheet->tile->area, at)))
+                cell->level = level_of(rows->sheet, at, cell, &rows->notes[i]);
         }
     }
-}
-
-/* Where tracks share cells, at points, the one laid last stays whole: the higher rank, then the longer. */
-static int compare_tracks(const void *a, const void *b)
-{
-    const street *left = *(street *const *)a, *right = *(street *const *)b;
-    float lead = left->section.rank != right->section.rank
-                     ? left->section.rank - right->section.rank
-                     : course_length(left->line) - course_length(right->line);
-    return (lead > 0) - (lead < 0);
-}
-
-void canvas_level(canvas *sheet)
-{
-    g_autoptr(GPtrArray) tracks = g_ptr_array_new();
-    for (int is_driven = 1; is_driven >= 0; is_driven--) {
-        for (street *way = sheet->ways->streets; way < sheet->ways->streets + sheet->ways->count; way++) {
-            if (!way->line || street_is_driven(way) != is_driven)
-                continue;
-            pull_beside(sheet, way);
-            if (section_has_rails(&way->section))
-                g_ptr_array_add(tracks, way);
-        }
-    }
-    for (size_t i = 0; i < CANVAS_CELLS; i++) {
-        if (sheet->cells[i].is_touched)
-            sheet->cells[i].level = level_of(sheet, i);
-    }
-    g_ptr_array_sort(tracks, compare_tracks);
-    for (guint i = 0; i < tracks->len; i++)
-        lay_track(sheet, tracks->pdata[i]);
 }

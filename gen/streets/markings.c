@@ -1,13 +1,41 @@
 /* Paint on the carriageway. */
 #include "gen/field/outline.h"
-#include "gen/streets/canvas.h"
 #include "gen/streets/paving.h"
+#include "gen/streets/strip.h"
 
 /* In metres. */
 #define CROSSING_WIDTH 3.0
 #define BAY_WIDTH 3.0
 #define BAY_DEPTH 5.0
 #define AISLE_WIDTH 6.0
+
+static float crossing_half_width(const canvas *sheet)
+{
+    return (float)geo_blocks(sheet->tile->inputs->frame, CROSSING_WIDTH / 2);
+}
+
+static bool is_crossing(const street *way)
+{
+    return way->section.role == ROLE_CROSSING || way->section.role == ROLE_ZEBRA;
+}
+
+static bool is_lane_line(const street_section *section, const ribbon_column *column)
+{
+    return fabsf(column->across) <= section->width / 2 && paving_marked(section, column) != section->surface;
+}
+
+void street_note_marked(const canvas *sheet, street *way, const ribbon_column *columns, size_t count)
+{
+    const street_section *section = &way->section;
+    bool has_lines = street_is_driven(way) && (section->lanes > 1 || section->edge_line != BLOCK_AIR);
+    float crossing_reach = is_crossing(way) ? crossing_half_width(sheet) + 2 : 0;
+    for (size_t i = 0; i < count && (has_lines || crossing_reach > 0); i++) {
+        const ribbon_column *column = &columns[i];
+        if ((column->beyond <= 1 && fabsf(column->across) < crossing_reach) ||
+            (has_lines && is_lane_line(section, column)))
+            buffer_put(&way->marked, column, sizeof *column);
+    }
+}
 
 /* Stripes run along the nearer axis: at their true angle, one block wide, they would be a chequerboard. */
 static void paint_zebra(street_cell *cell, column_pos at, bool runs_east, block_state paint)
@@ -17,8 +45,8 @@ static void paint_zebra(street_cell *cell, column_pos at, bool runs_east, block_
 
 static void mark_crossing_way(canvas *sheet, const street *way, float half_width)
 {
-    const ribbon_column *columns = (const void *)way->columns->data;
-    for (const ribbon_column *column = columns; column < columns + way->columns->len; column++) {
+    for (size_t offset = 0; offset < way->marked.size; offset += sizeof(ribbon_column)) {
+        const ribbon_column *column = (const void *)(way->marked.data + offset);
         street_cell *cell = canvas_cell(sheet, column->at);
         if (cell->coat != COAT_CARRIAGEWAY || column->beyond > 1)
             continue;
@@ -37,12 +65,14 @@ static void mark_crossing_node(canvas *sheet, const feature *node, float half_wi
     size_t count = network_arms(sheet->ways, middle, arms);
     const arm *road = NULL;
     for (const arm *next = arms; next < arms + count; next++) {
-        if (next->way->section.role == ROLE_CROSSING || next->way->section.role == ROLE_ZEBRA)
+        if (is_crossing(next->way))
             return;
         road = next->way->section.kind == WAY_ROAD && next->way->line ? next : road;
     }
+    if (!road)
+        return;
     street_section crossing = section_of(sheet->tile->inputs, node, true);
-    if (!road || crossing.role != ROLE_ZEBRA ||
+    if (crossing.role != ROLE_ZEBRA ||
         arms_clearance(arms, count, road->heading, road->way->section.rank) > 0)
         return;
     int reach = (int)(road->way->section.width / 2 + half_width) + 3;
@@ -67,15 +97,12 @@ static void mark_crossing_node(canvas *sheet, const feature *node, float half_wi
 
 static void mark_lanes(canvas *sheet, const street *way)
 {
-    const ribbon_column *columns = (const void *)way->columns->data;
-    for (const ribbon_column *column = columns; column < columns + way->columns->len; column++) {
-        if (fabsf(column->across) > way->section.width / 2)
-            continue;
-        block_state paint = paving_marked(&way->section, column);
+    for (size_t offset = 0; offset < way->marked.size; offset += sizeof(ribbon_column)) {
+        const ribbon_column *column = (const void *)(way->marked.data + offset);
         street_cell *cell = canvas_cell(sheet, column->at);
-        if (paint != way->section.surface && cell->way == canvas_number(sheet, way) && !cell->is_shared &&
-            !street_is_in_junction(way, column->along))
-            cell->marking = paint;
+        if (cell->way == canvas_number(sheet, way) && !cell->is_shared &&
+            is_lane_line(&way->section, column) && !street_is_in_junction(way, column->along))
+            cell->marking = paving_marked(&way->section, column);
     }
 }
 
@@ -119,10 +146,10 @@ static void mark_bays(canvas *sheet, const street *park)
 
 void canvas_mark(canvas *sheet, feature_list points)
 {
-    float half_width = (float)geo_blocks(sheet->tile->inputs->frame, CROSSING_WIDTH / 2);
+    float half_width = crossing_half_width(sheet);
     const street *first = sheet->ways->streets, *end = first + sheet->ways->count;
     for (const street *way = first; way < end; way++) {
-        if (way->line && (way->section.role == ROLE_CROSSING || way->section.role == ROLE_ZEBRA))
+        if (way->line && is_crossing(way))
             mark_crossing_way(sheet, way, half_width);
     }
     for (const feature *node = points.items; node < points.items + points.count; node++) {

@@ -1,6 +1,5 @@
 #include "gen/streets/network.h"
 
-#include "core/hash.h"
 #include "gen/field/outline.h"
 
 /* Ways that part at less than about 15 degrees run on together rather than cross. */
@@ -11,6 +10,7 @@ struct visit {
     street *way;
     size_t index;
     const visit *next; /* at the same node */
+    float level;       /* in the first of them; NaN until it is asked for */
 };
 
 static void index_nodes(network *ways, column_box area)
@@ -24,7 +24,7 @@ static void index_nodes(network *ways, column_box area)
         for (size_t i = 0; way->mapped->shape == SHAPE_LINE && i < line->count; i++) {
             if (!box_contains(area, column_of_point(line->points[i])))
                 continue;
-            *next = (visit){way, i, g_hash_table_lookup(ways->nodes, &line->points[i])};
+            *next = (visit){way, i, g_hash_table_lookup(ways->nodes, &line->points[i]), NAN};
             g_hash_table_insert(ways->nodes, (void *)&line->points[i], next++);
         }
     }
@@ -59,7 +59,7 @@ void network_free(network *ways)
         course_free(way->line);
         g_free(way->sides);
         g_clear_pointer(&way->joints, g_array_unref);
-        g_clear_pointer(&way->columns, g_array_unref);
+        buffer_free(&way->marked);
     }
     density_map_free(ways->densities);
     g_hash_table_unref(ways->nodes);
@@ -94,6 +94,14 @@ size_t network_arms(const network *ways, map_point node, arm out[MOST_ARMS])
         }
     }
     return count;
+}
+
+float network_level_at(const network *ways, map_point node)
+{
+    visit *first = g_hash_table_lookup(ways->nodes, &node);
+    if (isnan(first->level))
+        first->level = street_level_at(ways->tile->around, node);
+    return first->level;
 }
 
 float arms_clearance(const arm *arms, size_t count, map_point heading, float least_rank)

@@ -1,5 +1,6 @@
 /* The ways in and around a tile, and the nodes at which they meet. */
 #pragma once
+#include "core/buffer.h"
 #include "gen/streets/density.h"
 #include "gen/streets/ribbon.h"
 #include "gen/streets/section.h"
@@ -33,7 +34,7 @@ typedef struct {
     GArray *joints;
     roadside *sides;     /* by station */
     bool ends_square[2]; /* the first and the last end: where a bridge or tunnel goes on */
-    GArray *columns;     /* of ribbon_column */
+    buffer marked;       /* of ribbon_column: those where it may put paint, or keep other paint away */
 } street;
 
 typedef struct visit visit;
@@ -63,6 +64,8 @@ void network_free(network *ways);
 const street_section *network_section(const network *ways, street *way);
 /* Those of bridges and tunnels too. Their sections are ready. Returns how many. */
 size_t network_arms(const network *ways, map_point node, arm out[MOST_ARMS]);
+/* The `street_level_at` a node of a line, within NETWORK_MARGIN. */
+float network_level_at(const network *ways, map_point node);
 /* How far along `heading` the edges of the roads of `least_rank` or more are, which cross there. */
 float arms_clearance(const arm *arms, size_t count, map_point heading, float least_rank);
 

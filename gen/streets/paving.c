@@ -58,16 +58,6 @@ face face_towards(double x, double z)
     return fabs(x) >= fabs(z) ? (x > 0 ? FACE_EAST : FACE_WEST) : z > 0 ? FACE_SOUTH : FACE_NORTH;
 }
 
-street_part paving_part(const street_section *section, float across)
-{
-    /* Of two columns exactly on opposite edges, only one is inside. */
-    float outside = fabsf(across + 1e-3F) - section->width / 2;
-    return outside < 0                                                         ? PART_CARRIAGEWAY
-           : outside >= section->pavement[across < 0 ? SIDE_LEFT : SIDE_RIGHT] ? PART_NONE
-           : outside < 1                                                       ? PART_KERB
-                                                                               : PART_PAVEMENT;
-}
-
 static bool is_on_line(const ribbon_column *column, float offset)
 {
     return line_number(column->across - offset + 1e-3, column->ahead_x, column->ahead_z) == 0;
@@ -101,8 +91,7 @@ block_state paving_marked(const street_section *section, const ribbon_column *co
 paving paving_at(const street_section *section, const ribbon_column *column)
 {
     street_part part = paving_part(section, column->across);
-    bool is_pavement =
-        part != PART_CARRIAGEWAY && section->pavement[column->across < 0 ? SIDE_LEFT : SIDE_RIGHT] > 0;
+    bool is_pavement = part != PART_CARRIAGEWAY && section->pavement[ribbon_side(column)] > 0;
     paving laid = {.y = (int)floorf(column->level + 0.5F),
                    .top = !is_pavement        ? paving_marked(section, column)
                           : part == PART_KERB ? section->kerb

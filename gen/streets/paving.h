@@ -5,7 +5,16 @@
 
 typedef enum { PART_NONE, PART_PAVEMENT, PART_KERB, PART_CARRIAGEWAY } street_part;
 
-street_part paving_part(const street_section *section, float across);
+static inline street_part paving_part(const street_section *section, float across)
+{
+    /* Of two columns exactly on opposite edges, only one is inside. */
+    float outside = fabsf(across + 1e-3F) - section->width / 2;
+    return outside < 0                                                         ? PART_CARRIAGEWAY
+           : outside >= section->pavement[across < 0 ? SIDE_LEFT : SIDE_RIGHT] ? PART_NONE
+           : outside < 1                                                       ? PART_KERB
+                                                                               : PART_PAVEMENT;
+}
+
 /* The surface of the carriageway, or the marking on it. */
 block_state paving_marked(const street_section *section, const ribbon_column *column);
 

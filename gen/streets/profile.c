@@ -127,8 +127,8 @@ static void find_joint(const network *ways, street *way, const station *here)
         return;
     map_point heading = course_at(line, here->along).ahead;
     float clearance = arms_clearance(arms, count, heading, fminf(way->section.rank, JUNCTION_RANK));
-    joint found = {here->along, street_level_at(ways->tile->around, here->at),
-                   hold_at(way, arms, count, heading), clearance > 0 ? clearance + CLEAR_OF_JUNCTION : 0};
+    joint found = {here->along, network_level_at(ways, here->at), hold_at(way, arms, count, heading),
+                   clearance > 0 ? clearance + CLEAR_OF_JUNCTION : 0};
     g_array_append_val(way->joints, found);
 }
 
@@ -136,14 +136,14 @@ static void find_joint(const network *ways, street *way, const station *here)
 static float level_between(samples land, const joint *const ends[2], float along, float most_held)
 {
     float apart = ends[0] && ends[1] ? ends[1]->along - ends[0]->along : INFINITY;
-    float reach = fminf(apart, JOINT_REACH), holds[2] = {0, 0}, shifted = along;
+    float reach = MIN(apart, JOINT_REACH), holds[2] = {0, 0}, shifted = along;
     for (int i = 0; i < 2; i++)
-        holds[i] = ends[i] ? fminf(ends[i]->hold, reach * most_held) : 0;
+        holds[i] = ends[i] ? MIN(ends[i]->hold, reach * most_held) : 0;
     /* The way stands still across a junction, and catches up afterwards. */
     for (int i = 0; i < 2; i++) {
         float away = ends[i] ? fabsf(along - ends[i]->along) : INFINITY;
         float behind = 1 - (away - holds[i]) / (reach - holds[i] - (apart <= JOINT_REACH ? holds[!i] : 0));
-        shifted += (i == 0 ? -1.0F : 1.0F) * fminf(away, holds[i]) * CLAMP(behind, 0, 1);
+        shifted += (i == 0 ? -1.0F : 1.0F) * MIN(away, holds[i]) * CLAMP(behind, 0, 1);
     }
     float level = sampled(land, shifted);
     for (int i = 0; i < 2; i++) {

@@ -2,111 +2,131 @@
 
 #include "gen/field/outline.h"
 
+/* From one station to the next. */
 typedef struct {
-    GArray *columns;
-    column_box area;
-    uint32_t *latest; /* by column of the area: one more than its place in `columns` */
-    float reach;
-    guint count; /* of the columns that are filled */
-} sweep;
+    const station *from;
+    uint32_t index;
+    bool is_last;
+    double x, z, length, reach;
+    float grade;
+} leg;
 
-enum { FIRST_COLUMNS = 256 };
+/* Where two parallel lines cross a row that lies `down` from a station: from `west` to `east` of the station,
+ * each plus `down * lean`. */
+typedef struct {
+    double west, east, lean;
+} slab;
 
-/* Narrows the range to where `base + slope * x` lies between `low` and `high`. */
-static void narrow(double range[2], double base, double slope, double low, double high)
+/* Where `east * x + down * z` lies between `low` and `high`. Lines along the rows limit nothing in them. */
+static slab slab_of(double x, double z, double low, double high)
 {
-    if (fabs(slope) < 1e-9) {
-        range[1] = base < low || base > high ? -INFINITY : range[1];
-        return;
-    }
-    double first = (low - base) / slope, second = (high - base) / slope;
-    range[0] = MAX(range[0], MIN(first, second));
-    range[1] = MIN(range[1], MAX(first, second));
+    if (fabs(x) < 1e-9)
+        return (slab){-1e9, 1e9, 0};
+    return (slab){(x > 0 ? low : high) / x, (x > 0 ? high : low) / x, -z / x};
 }
 
-static void keep_nearest(sweep *state, const ribbon_column *found)
+/* How far past its end a leg must reach to fill the outside of the turn there. */
+static double overhang(const leg *part)
 {
-    uint32_t *latest = &state->latest[(found->at.z - state->area.min.z) * box_width(state->area) +
-                                      (found->at.x - state->area.min.x)];
-    ribbon_column *old = *latest ? &g_array_index(state->columns, ribbon_column, *latest - 1) : NULL;
-    if (old && found->along - old->along < 2 * state->reach + STATION_SPACING) {
-        if (fabsf(found->across) < fabsf(old->across))
-            *old = *found;
-        return;
-    }
-    if (state->count == state->columns->len)
-        g_array_set_size(state->columns, 2 * state->count + FIRST_COLUMNS);
-    g_array_index(state->columns, ribbon_column, state->count) = *found;
-    *latest = ++state->count;
-}
-
-/* How far past its end a segment must reach to fill the outside of the turn there. */
-static double overhang(const course *line, size_t index, double reach)
-{
-    if (index + 1 == line->count)
-        return reach;
-    map_point a = line->stations[index - 1].at, b = line->stations[index].at,
-              c = line->stations[index + 1].at;
+    if (part->is_last)
+        return part->reach;
+    map_point a = part->from[0].at, b = part->from[1].at, c = part->from[2].at;
     map_point in = {b.x - a.x, b.z - a.z}, out = {c.x - b.x, c.z - b.z};
-    double sine = fabs(in.x * out.z - in.z * out.x) / (point_distance(a, b) * point_distance(b, c));
-    return (in.x * out.x + in.z * out.z < 0 ? 1 : sine) * reach + 1e-6;
+    double sine = fabs(in.x * out.z - in.z * out.x) / (part->length * point_distance(b, c));
+    return (in.x * out.x + in.z * out.z < 0 ? 1 : sine) * part->reach + 1e-6;
 }
 
-static void sweep_segment(sweep *state, const course *line, size_t index)
+/* `latest` is that of the run's first column. */
+static inline void sweep_run(ribbon *band, leg part, column_pos at, int last_x, uint32_t *latest)
 {
-    const station *from = &line->stations[index - 1], *to = from + 1;
-    double reach = state->reach, length = point_distance(from->at, to->at);
-    if (MAX(from->at.x, to->at.x) + reach < state->area.min.x ||
-        MIN(from->at.x, to->at.x) - reach > state->area.max.x + 1)
-        return;
-    double x = (to->at.x - from->at.x) / length, z = (to->at.z - from->at.z) / length;
-    double back = index == 1 ? -reach : 0, front = length + overhang(line, index, reach);
-    double spread = fabs(x) * reach;
-    int first_row = (int)MAX(ceil(from->at.z + MIN(back * z, front * z) - spread - 0.5), state->area.min.z);
-    int last_row = (int)MIN(floor(from->at.z + MAX(back * z, front * z) + spread - 0.5), state->area.max.z);
-    float grade = (to->level - from->level) / (float)length;
-    for (int row = first_row; row <= last_row; row++) {
-        double down = row + 0.5 - from->at.z, range[2] = {-1e9, 1e9};
-        narrow(range, down * z, x, back, front);
-        narrow(range, down * x, -z, -reach, reach);
-        double first = MAX(ceil(range[0] + from->at.x - 0.5), state->area.min.x);
-        double last = MIN(floor(range[1] + from->at.x - 0.5), state->area.max.x);
-        for (int column = (int)MIN(first, INT32_MAX); column <= last; column++) {
-            double east = column + 0.5 - from->at.x;
-            double ahead = east * x + down * z, across = down * x - east * z;
-            double within = CLAMP(ahead, 0, length), past = ahead - within;
-            across = past == 0 ? across : copysign(sqrt(across * across + past * past), across);
-            if (fabs(across) > reach)
-                continue;
-            bool is_beyond = past < 0 || index + 1 == line->count;
-            keep_nearest(state, &(ribbon_column){{column, row},
-                                                 from->along + (float)within,
-                                                 (float)across,
-                                                 is_beyond ? (float)fabs(past) : 0,
-                                                 from->level + grade * (float)within,
-                                                 grade,
-                                                 (float)x,
-                                                 (float)z,
-                                                 (uint32_t)index - 1});
+    const station from = *part.from;
+    const float loop_length = 2 * (float)part.reach + STATION_SPACING;
+    const double down = at.z + 0.5 - from.at.z;
+    const uint32_t first_number = band->numbered + 1;
+    ribbon_column *columns = band->columns;
+    uint32_t count = (uint32_t)band->count;
+    for (; at.x <= last_x; at.x++, latest++) {
+        double east = at.x + 0.5 - from.at.x;
+        double ahead = east * part.x + down * part.z, across = down * part.x - east * part.z;
+        double within = ahead;
+        float beyond = 0;
+        if (ahead < 0 || ahead > part.length) {
+            within = ahead < 0 ? 0 : part.length;
+            across = copysign(sqrt(across * across + (ahead - within) * (ahead - within)), across);
+            beyond = ahead < 0 || part.is_last ? (float)fabs(ahead - within) : 0;
         }
+        if (fabs(across) > part.reach)
+            continue;
+        float along = from.along + (float)within;
+        uint32_t place = *latest - first_number;
+        if (place >= count || along - columns[place].along >= loop_length) {
+            place = count++;
+            *latest = first_number + place;
+        } else if (fabsf((float)across) >= fabsf(columns[place].across)) {
+            continue;
+        }
+        columns[place] = (ribbon_column){
+            at,         along,         (float)across, beyond,    from.level + part.grade * (float)within,
+            part.grade, (float)part.x, (float)part.z, part.index};
+    }
+    band->count = count;
+}
+
+static void sweep_leg(ribbon *band, const course *line, uint32_t index, double reach, column_box area)
+{
+    const station *from = &line->stations[index], *to = from + 1;
+    double length = point_distance(from->at, to->at);
+    double x = (to->at.x - from->at.x) / length, z = (to->at.z - from->at.z) / length;
+    const leg part = {from,
+                      index,
+                      index + 2 == line->count,
+                      x,
+                      z,
+                      length,
+                      reach,
+                      (to->level - from->level) / (float)length};
+    double back = index == 0 ? -reach : 0, front = length + overhang(&part), spread = fabs(x) * reach;
+    int first_row = (int)MAX(ceil(from->at.z + MIN(back * z, front * z) - spread - 0.5), area.min.z);
+    int last_row = (int)MIN(floor(from->at.z + MAX(back * z, front * z) + spread - 0.5), area.max.z);
+    const slab ends = slab_of(x, z, back, front), sides = slab_of(-z, x, -reach, reach);
+    int width = box_width(area);
+    double origin = from->at.x - 0.5 - area.min.x;
+    for (int row = first_row; row <= last_row; row++) {
+        double down = row + 0.5 - from->at.z;
+        double west = origin + MAX(ends.west + down * ends.lean, sides.west + down * sides.lean);
+        double east = origin + MIN(ends.east + down * ends.lean, sides.east + down * sides.lean);
+        if (east < 0 || west >= width)
+            continue;
+        west = MAX(west, 0);
+        int first = (int)west + ((int)west < west), last = (int)MIN(east, width - 1);
+        if (band->count + (size_t)width > band->room) {
+            band->room = 2 * band->room + 8 * (size_t)width;
+            band->columns = g_renew(ribbon_column, band->columns, band->room);
+        }
+        sweep_run(band, part, (column_pos){area.min.x + first, row}, area.min.x + last,
+                  band->latest + (size_t)(row - area.min.z) * width + first);
     }
 }
 
-GArray *ribbon_columns(const course *line, float reach, column_box area)
+void ribbon_sweep(ribbon *band, const course *line, float reach, column_box area)
 {
-    column_pos start = column_of_point(line->stations[0].at);
-    column_box bounds = {start, start};
-    for (size_t i = 1; i < line->count; i++) {
-        column_pos at = column_of_point(line->stations[i].at);
-        bounds = box_union(bounds, (column_box){at, at});
+    band->numbered += (uint32_t)band->count;
+    band->count = 0;
+    size_t size = (size_t)box_width(area) * box_depth(area);
+    if (size > band->latest_room) {
+        g_free(band->latest);
+        band->latest = g_new0(uint32_t, band->latest_room = size);
     }
-    area = box_intersection(area, box_grown(bounds, (int)reach + 1));
-    GArray *columns = g_array_new(FALSE, FALSE, sizeof(ribbon_column));
-    if (box_is_empty(area))
-        return columns;
-    g_autofree uint32_t *latest = g_new0(uint32_t, (size_t)box_width(area) * box_depth(area));
-    sweep state = {columns, area, latest, reach, 0};
-    for (size_t i = 1; i < line->count; i++)
-        sweep_segment(&state, line, i);
-    return g_array_set_size(columns, state.count);
+    for (uint32_t i = 0; i + 1 < line->count; i++) {
+        map_point from = line->stations[i].at, to = line->stations[i + 1].at;
+        if (MAX(from.z, to.z) + reach >= area.min.z && MIN(from.z, to.z) - reach <= area.max.z + 1 &&
+            MAX(from.x, to.x) + reach >= area.min.x && MIN(from.x, to.x) - reach <= area.max.x + 1)
+            sweep_leg(band, line, i, reach, area);
+    }
+}
+
+void ribbon_clear(ribbon *band)
+{
+    g_free(band->columns);
+    g_free(band->latest);
 }

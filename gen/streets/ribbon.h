@@ -1,6 +1,7 @@
 /* The columns that lie beside a course. */
 #pragma once
 #include "gen/streets/course.h"
+#include "gen/streets/section.h"
 
 typedef struct {
     column_pos at;
@@ -12,6 +13,23 @@ typedef struct {
     uint32_t station;       /* the last one before it */
 } ribbon_column;
 
-/* The columns of `area` whose centres are within `reach` of the course, which has round ends. Each comes
- * once, unless the course loops back over it. The caller frees the result. */
-GArray *ribbon_columns(const course *line, float reach, column_box area);
+/* `{0}` is empty. Each sweep replaces the last one's columns, and uses its memory again. */
+typedef struct {
+    ribbon_column *columns;
+    size_t count, room;
+    uint32_t *latest; /* by column of the area: the number of the last one found there, from 1 */
+    size_t latest_room;
+    uint32_t numbered; /* by earlier sweeps */
+} ribbon;
+
+/* Finds the columns of `area` whose centres are within `reach` of the course, which has round ends. Each
+ * comes once, unless the course loops back over it. */
+void ribbon_sweep(ribbon *band, const course *line, float reach, column_box area);
+void ribbon_clear(ribbon *band);
+
+static inline way_side ribbon_side(const ribbon_column *column)
+{
+    return column->across < 0 ? SIDE_LEFT : SIDE_RIGHT;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ribbon, ribbon_clear)

@@ -57,7 +57,7 @@ static inline float section_reach(const street_section *section, way_side side)
 
 static inline float section_widest_reach(const street_section *section)
 {
-    return fmaxf(section_reach(section, SIDE_LEFT), section_reach(section, SIDE_RIGHT));
+    return section->width / 2 + MAX(section->pavement[SIDE_LEFT], section->pavement[SIDE_RIGHT]);
 }
 
 static inline bool section_has_rails(const street_section *section)

@@ -30,13 +30,12 @@ void streets_plan(draft *tile, street_ramps ramps)
     feature_list points = survey_features(tile->around, box_grown(tile->area, STREET_MARGIN), THEME_POINT);
     if (!settle_ways(ways, ramps) && points.count == 0)
         return;
-    g_autofree canvas *sheet = g_new0(canvas, 1);
+    g_autofree canvas *sheet = g_new(canvas, 1);
     sheet->ways = ways;
     sheet->tile = tile;
     sheet->area = box_grown(tile->area, CANVAS_MARGIN);
-    canvas_claim(sheet);
-    canvas_fill_in(sheet);
-    canvas_level(sheet);
+    canvas_surface(sheet);
+    canvas_lay_rails(sheet);
     canvas_mark(sheet, points);
     canvas_lay(sheet);
     canvas_retain(sheet);

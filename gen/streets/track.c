@@ -113,8 +113,9 @@ static void walk_to(GArray *path, column_pos goal, const station *from, const st
     }
 }
 
-/* Each end is left along the nearer axis, so that the next way can tell which side without this path. */
-static GArray *path_of(const polyline *points, const course *line)
+/* Each end is left along the nearer axis, so that the next way can tell which side without this path.
+ * Outside `near` it leaps from station to station. */
+static GArray *path_of(const polyline *points, const course *line, column_box near)
 {
     const station *first = line->stations, *last = first + line->count - 1, *from = first;
     map_point out = heading_from(points, false), back = heading_from(points, true);
@@ -123,10 +124,14 @@ static GArray *path_of(const polyline *points, const course *line)
     add_sleeper(path, start, first->level);
     add_sleeper(path, column_beside(start, face_towards(out.x, out.z)), first->level);
     for (const station *to = first + 1; to < last; to++) {
-        if (to->along > 2 && to->along < last->along - 2) {
-            walk_to(path, column_of_point(to->at), from, to);
-            from = to;
-        }
+        if (to->along <= 2 || to->along >= last->along - 2)
+            continue;
+        column_pos goal = column_of_point(to->at);
+        if (box_contains(near, goal))
+            walk_to(path, goal, from, to);
+        else
+            add_sleeper(path, goal, to->level);
+        from = to;
     }
     walk_to(path, column_beside(end, face_towards(back.x, back.z)), from, last);
     add_sleeper(path, end, last->level);
@@ -154,7 +159,7 @@ GArray *track_rails(survey *around, const feature *way, const course *line, colu
     GArray *rails = g_array_new(FALSE, FALSE, sizeof(rail_piece));
     if (line->count < 2)
         return rails;
-    g_autoptr(GArray) walked = path_of(way->parts, line);
+    g_autoptr(GArray) walked = path_of(way->parts, line, box_grown(area, RUN_IN + 4 * STATION_SPACING));
     sleeper *path = (void *)walked->data;
     size_t count = walked->len;
     int y = path->wanted_y;

@@ -20,13 +20,12 @@ static uint16_t platform_layers(const feature *mapped)
 static void lay_floor(treads *laid, const laid_way *way, const uint16_t *platforms)
 {
     bool has_platforms = platforms && section_has_rails(&way->way.section);
-    float reach = widest_reach(&way->way.section) + WALKWAY;
-    g_autoptr(GArray) columns =
-        ribbon_columns(way->line, reach + (has_platforms ? WIDEST_PLATFORM : 0), laid->tile->area);
-    for (guint i = 0; i < columns->len; i++) {
-        const ribbon_column *column = &g_array_index(columns, ribbon_column, i);
+    float reach = section_widest_reach(&way->way.section) + WALKWAY;
+    ribbon_sweep(&laid->band, way->line, reach + (has_platforms ? WIDEST_PLATFORM : 0), laid->tile->area);
+    for (size_t i = 0; i < laid->band.count; i++) {
+        const ribbon_column *column = &laid->band.columns[i];
         bool is_platform = has_platforms && fabsf(column->across) > TRACK_REACH &&
-                           platforms[grid_place(laid->tile, column->at)] & layer_bit(way->way.layer);
+                           platforms[draft_index(laid->tile, column->at)] & layer_bit(way->way.layer);
         if (is_platform || fabsf(column->across) <= reach)
             treads_add(laid, way, column,
                        is_past_landing(way, column) ? TREAD_MOUTH
@@ -38,8 +37,8 @@ static void lay_floor(treads *laid, const laid_way *way, const uint16_t *platfor
 static float behind_portal(const tread *floor)
 {
     const laid_way *way = floor->way;
-    return fminf(way->lands[0] ? floor->along : INFINITY,
-                 way->lands[1] ? course_length(way->line) - floor->along : INFINITY);
+    float from_first = way->lands[0] ? floor->along : INFINITY;
+    return way->lands[1] ? MIN(from_first, course_length(way->line) - floor->along) : from_first;
 }
 
 /* Whether a street passes over the bore here, rather than leading into it. */
@@ -68,7 +67,7 @@ static void line_column(const treads *laid, const tread *floor, column_pos at, i
         return;
     if (is_under_street(floor, ground)) {
         to_y = MIN(to_y, ground->ground_y - 1);
-    } else if (depth < widest_reach(&floor->way->way.section) + PORTAL_DEPTH) {
+    } else if (depth < section_widest_reach(&floor->way->way.section) + PORTAL_DEPTH) {
         int natural_y = (int)roundf(survey_ground(laid->tile->around, at).level);
         to_y = CLAMP(natural_y, to_y + (depth < PORTAL_DEPTH), to_y + HIGHEST_HEADWALL);
     }
@@ -84,7 +83,7 @@ static void line(const treads *laid, const tread *floor)
         column_pos at = column_of_block(block_beside((block_pos){floor->at.x, 0, floor->at.z}, side));
         const plan_column *beside = draft_column(laid->tile, at);
         bool is_open_lane = beside && beside->use == USE_ROAD && abs(beside->ground_y - floor->y) < 2 &&
-                            behind_portal(floor) > widest_reach(&floor->way->way.section);
+                            behind_portal(floor) > section_widest_reach(&floor->way->way.section);
         if (beside && !is_open_lane && !treads_near(laid, at, floor->level))
             line_column(laid, floor, at, MIN(floor->y, beside->ground_y + 1));
     }
@@ -108,7 +107,7 @@ static void light_column(const treads *laid, column_pos at, float level)
 
 static void light(const treads *laid, const laid_way *way)
 {
-    float length = course_length(way->line), reach = widest_reach(&way->way.section);
+    float length = course_length(way->line), reach = section_widest_reach(&way->way.section);
     int count = (int)ceilf(length / LIGHT_SPACING), rows = (int)ceilf(2 * reach / LIGHT_SPACING);
     for (int i = 0; i < count; i++) {
         course_place place = course_at(way->line, length * ((float)i + 0.5F) / (float)count);
@@ -121,21 +120,21 @@ static void light(const treads *laid, const laid_way *way)
 void bores_draw(draft *tile, const GArray *ways, feature_list mapped)
 {
     g_auto(treads) laid = treads_new(tile);
-    g_autofree uint16_t *platforms = layers_covering(tile, mapped, platform_layers);
+    g_autofree uint16_t *platforms = layers_covering(&laid, mapped, platform_layers);
     for (guint i = 0; i < ways->len; i++)
         lay_floor(&laid, &g_array_index(ways, laid_way, i), platforms);
-    const tread *all = (void *)laid.all->data;
-    for (guint i = 0; i < laid.all->len; i++) {
+    const tread *all = laid.all;
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind != TREAD_MOUTH)
             line(&laid, &all[i]);
     }
-    for (guint i = 0; i < laid.all->len; i++) {
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind != TREAD_MOUTH)
             draw_column(&laid, all[i].at, all[i].y + 1, ceiling_of(&laid, &all[i]), BLOCK_AIR);
     }
     for (guint i = 0; i < ways->len; i++)
         light(&laid, &g_array_index(ways, laid_way, i));
-    for (guint i = 0; i < laid.all->len; i++) {
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind != TREAD_EDGE)
             continue;
         draw_column(&laid, all[i].at, all[i].y, all[i].y + 1, all[i].way->way.bore.platform);

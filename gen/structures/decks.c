@@ -25,18 +25,18 @@ static void lay_deck(treads *laid, const laid_way *way, const uint16_t *outlines
 {
     const street_section *section = &way->way.section;
     bool may_fill = outlines && section->kind != WAY_STEPS;
-    g_autoptr(GArray) columns =
-        ribbon_columns(way->line, widest_reach(section) + (may_fill ? WIDEST_FILL : RIM), laid->tile->area);
-    for (guint i = 0; i < columns->len; i++) {
-        const ribbon_column *column = &g_array_index(columns, ribbon_column, i);
-        float outside =
-            fabsf(column->across) - section_reach(section, column->across < 0 ? SIDE_LEFT : SIDE_RIGHT);
+    ribbon_sweep(&laid->band, way->line, section_widest_reach(section) + (may_fill ? WIDEST_FILL : RIM),
+                 laid->tile->area);
+    for (size_t i = 0; i < laid->band.count; i++) {
+        const ribbon_column *column = &laid->band.columns[i];
+        float outside = fabsf(column->across) - section_reach(section, ribbon_side(column));
         if (is_past_landing(way, column))
             continue;
         if (outside <= 0)
             treads_add(laid, way, column, TREAD_WAY);
-        else if (outside <= RIM || (may_fill && column->beyond < 2 &&
-                                    outlines[grid_place(laid->tile, column->at)] & layer_bit(way->way.layer)))
+        else if (outside <= RIM ||
+                 (may_fill && column->beyond < 2 &&
+                  outlines[draft_index(laid->tile, column->at)] & layer_bit(way->way.layer)))
             treads_add(laid, way, column, TREAD_EDGE);
     }
 }
@@ -206,33 +206,33 @@ static void draw_lamps(const treads *laid, const laid_way *way)
 void decks_draw(draft *tile, const GArray *ways, feature_list mapped, const GArray *spans)
 {
     g_auto(treads) laid = treads_new(tile);
-    g_autofree uint16_t *outlines = layers_covering(tile, mapped, outline_layers);
+    g_autofree uint16_t *outlines = layers_covering(&laid, mapped, outline_layers);
     for (guint i = 0; i < ways->len; i++)
         lay_deck(&laid, &g_array_index(ways, laid_way, i), outlines);
-    const tread *all = (void *)laid.all->data;
-    for (guint i = 0; i < laid.all->len; i++) {
+    const tread *all = laid.all;
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind == TREAD_EDGE)
             clear_headroom(&laid, &all[i]);
     }
-    for (guint i = 0; i < laid.all->len; i++)
+    for (guint i = 0; i < laid.count; i++)
         draw_underside(&laid, &all[i]);
     piers_draw(&laid, ways, mapped, spans);
-    for (guint i = 0; i < laid.all->len; i++) {
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind == TREAD_EDGE)
             draw_edge(&laid, &all[i]);
     }
-    for (guint i = 0; i < laid.all->len; i++)
+    for (guint i = 0; i < laid.count; i++)
         draw_post(&laid, &all[i]);
     for (guint i = 0; i < ways->len; i++)
         draw_lamps(&laid, &g_array_index(ways, laid_way, i));
     for (guint i = 0; i < spans->len; i++)
         span_draw(&laid, ways, mapped, &g_array_index(spans, bridge_span, i));
-    for (guint i = 0; i < laid.all->len; i++) {
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind == TREAD_WAY)
             clear_headroom(&laid, &all[i]);
     }
     treads_pave(&laid, ways);
-    for (guint i = 0; i < laid.all->len; i++) {
+    for (guint i = 0; i < laid.count; i++) {
         if (all[i].kind == TREAD_EDGE || all[i].way->way.section.kind == WAY_ROAD)
             draw_divider(&laid, &all[i]);
     }

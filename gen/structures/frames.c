@@ -123,8 +123,8 @@ static void draw_brace(const frame *shape, const member *chord, float along)
 static void draw_pier(const frame *shape, float along)
 {
     const treads *laid = shape->laid;
-    for (guint i = 0; i < laid->all->len && !isnan(deck_at(shape, along)); i++) {
-        const tread *deck = &g_array_index(laid->all, tread, i);
+    for (guint i = 0; i < laid->count && !isnan(deck_at(shape, along)); i++) {
+        const tread *deck = &laid->all[i];
         span_place place = span_place_of(shape->crossing, column_centre(deck->at));
         const plan_column *ground = draft_column(laid->tile, deck->at);
         if (fabsf(place.along - along) < 1.5F && span_covers(shape->crossing, place, 2) &&
@@ -181,8 +181,8 @@ static void draw_vaults(const frame *shape)
     const bridge_span *crossing = shape->crossing;
     const treads *laid = shape->laid;
     float bay = crossing->length / ceilf(crossing->length / CLAMP(2 * crossing->drop, 20, 60));
-    for (guint i = 0; i < laid->all->len; i++) {
-        const tread *deck = &g_array_index(laid->all, tread, i);
+    for (guint i = 0; i < laid->count; i++) {
+        const tread *deck = &laid->all[i];
         span_place place = span_place_of(crossing, column_centre(deck->at));
         if (!span_covers(crossing, place, 4) || draft_column(laid->tile, deck->at)->use == USE_BUILDING ||
             deck->level < deck_at(shape, place.along) - 3)

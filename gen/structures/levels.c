@@ -173,7 +173,7 @@ static float deck_wish(const network *net, const strand *way, const knot *here, 
 static float bore_wish(const network *net, const strand *way, const network_node *node, float inland)
 {
     column_pos at = column_of_point(node->at);
-    int reach = (int)fminf(widest_reach(&way->way.section) + 2, TILE_APRON);
+    int reach = (int)fminf(section_widest_reach(&way->way.section) + 2, TILE_APRON);
     ground_sample middle = survey_ground(net->around, at);
     float lowest = middle.bed, depth = way->way.bore.headroom + COVER;
     for (int corner = 0; corner < 4; corner++) {

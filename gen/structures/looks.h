@@ -50,8 +50,3 @@ static inline bool is_on_foot(const street_section *section)
 {
     return section->kind == WAY_PATH || section->kind == WAY_STEPS || section->kind == WAY_PLATFORM;
 }
-
-static inline float widest_reach(const street_section *section)
-{
-    return fmaxf(section_reach(section, SIDE_LEFT), section_reach(section, SIDE_RIGHT));
-}

@@ -164,7 +164,8 @@ static void stack_crossing(overlap_search *search, segment own, segment other)
     if (is_flat_crossing || !gives_way(net, own, other) ||
         distance_along(search, own.from->node, other) < (may_merge ? MERGING_REACH : CROSSING_REACH))
         return;
-    double own_half = widest_reach(&a->section) + 1, other_half = widest_reach(&b->section) + 1;
+    double own_half = section_widest_reach(&a->section) + 1,
+           other_half = section_widest_reach(&b->section) + 1;
     const knot *owns[2], *others[2];
     widen(net, own, fmin((other_half + own_half * cosine) / sine, LONGEST_OVERLAP), owns);
     widen(net, other, fmin((own_half + other_half * cosine) / sine, LONGEST_OVERLAP), others);
@@ -193,7 +194,7 @@ static void meet_beside(overlap_search *search, segment own, int node, const nei
     segment other = met->nearest;
     const carried_way *a = &own.way->way, *b = &other.way->way;
     bool is_deck = a->carried_by == CARRIED_BY_DECK;
-    double own_half = widest_reach(&a->section), other_half = widest_reach(&b->section);
+    double own_half = section_widest_reach(&a->section), other_half = section_widest_reach(&b->section);
     double gap = met->distance - own_half - other_half;
     bool is_over = is_deck ? met->distance < fmax(own_half, other_half) : gap < 2;
     /* A footway on the next layer is far more often beside the traffic than over it. */
@@ -247,7 +248,7 @@ static void look_about(overlap_search *search, int index, int end)
     network *net = search->net;
     segment own = g_array_index(search->segments, segment, index);
     int node = own.from[end].node,
-        reach = (int)widest_reach(&own.way->way.section) + WIDEST_HALF + WIDEST_GAP;
+        reach = (int)section_widest_reach(&own.way->way.section) + WIDEST_HALF + WIDEST_GAP;
     map_point at = node_at(net, node)->at;
     column_box area = box_around(at, reach);
     size_t first = grid_index(search->cells, area.min), last = grid_index(search->cells, area.max);

@@ -91,7 +91,7 @@ static bool has_room(const treads *laid, const laid_way *way, column_box leg, fl
             const plan_column *ground = draft_column(laid->tile, at);
             const tread *lowest = lowest_deck(laid, at);
             bool is_within = box_contains(leg, at);
-            if (!ground || laid->tile->under_model[grid_place(laid->tile, at)] ||
+            if (!ground || laid->tile->under_model[draft_index(laid->tile, at)] ||
                 ground->use > USE_PAVEMENT || (is_within && (ground->use == USE_PAVEMENT || !lowest)) ||
                 (lowest && lowest != treads_near(laid, at, level)))
                 return false;
@@ -128,7 +128,7 @@ static void draw_leg(const treads *laid, const laid_way *way, float along, float
 static void draw_regular(const pier_site *site, const laid_way *way)
 {
     const draft *tile = site->laid->tile;
-    float length = course_length(way->line), width = 2 * widest_reach(&way->way.section);
+    float length = course_length(way->line), width = 2 * section_widest_reach(&way->way.section);
     int count = (int)(length / way->way.deck.pier_spacing);
     for (int i = 0; i < count; i++) {
         float along = length * ((float)i + 0.5F) / (float)count;

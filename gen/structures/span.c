@@ -180,7 +180,7 @@ static void find_sides(const span_search *search, bridge_span *crossing)
     map_point middle = span_point(crossing, crossing->length / 2, 0);
     feature_list found = survey_features(search->around, box_around(middle, WIDEST_BRIDGE), THEME_STRUCTURE);
     float gap = search->outline ? 2 * WIDEST_GAP : WIDEST_GAP;
-    crossing->right = widest_reach(&search->way->section);
+    crossing->right = section_widest_reach(&search->way->section);
     crossing->left = -crossing->right;
     crossing->carriageways[0] = INFINITY;
     crossing->carriageways[1] = -INFINITY;
@@ -191,7 +191,8 @@ static void find_sides(const span_search *search, bridge_span *crossing)
             if (!way_is_bridge(next->tags) || !carried_way_of(search->inputs, next, CARRIED_BY_DECK, &beside))
                 continue;
             span_place place = span_place_of(crossing, outline_nearest(next->parts, 1, middle));
-            float left = place.across - widest_reach(&beside.section), right = 2 * place.across - left;
+            float left = place.across - section_widest_reach(&beside.section),
+                  right = 2 * place.across - left;
             if (fabsf(place.along - crossing->length / 2) > 2 || left > crossing->right + gap ||
                 right < crossing->left - gap)
                 continue;

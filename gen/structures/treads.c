@@ -2,50 +2,28 @@
 
 #include "gen/streets/track.h"
 
-/* Closer than this, one way cannot pass over another. */
-#define SAME_LEVEL 2.6F
-
 treads treads_new(draft *tile)
 {
-    return (treads){tile, g_new0(int, (size_t)TILE_SIDE *TILE_SIDE),
-                    g_array_new(FALSE, FALSE, sizeof(tread))};
+    return (treads){tile, .columns = g_new0(int, TILE_COLUMNS)};
 }
 
 void treads_clear(treads *laid)
 {
     g_free(laid->columns);
-    g_array_unref(laid->all);
-}
-
-const tread *treads_first(const treads *laid, column_pos at)
-{
-    int number = box_contains(laid->tile->area, at) ? laid->columns[grid_place(laid->tile, at)] : 0;
-    return number > 0 ? &g_array_index(laid->all, tread, number - 1) : NULL;
-}
-
-const tread *treads_next(const treads *laid, const tread *after)
-{
-    return after->next > 0 ? &g_array_index(laid->all, tread, after->next - 1) : NULL;
-}
-
-const tread *treads_near(const treads *laid, column_pos at, float level)
-{
-    const tread *found = treads_first(laid, at);
-    while (found && fabsf(found->level - level) >= SAME_LEVEL)
-        found = treads_next(laid, found);
-    return found;
+    g_free(laid->all);
+    ribbon_clear(&laid->band);
 }
 
 /* A path is too narrow to lose a part of its width to a road's, which is often a guess. */
 static float claim_of(const laid_way *way, const ribbon_column *column, tread_kind kind)
 {
     const street_section *section = &way->way.section;
-    float outside = fabsf(column->across) - widest_reach(section);
+    float outside = fabsf(column->across) - section_widest_reach(section);
     if (kind != TREAD_WAY)
         return 100 * (float)kind + outside;
     return (column->beyond > 0 ? 8.0F : 0) + (is_on_foot(section) ? 0.0F : 2) +
            (paving_part(section, column->across) == PART_CARRIAGEWAY ? 0.0F : 4) +
-           outside / widest_reach(section);
+           outside / section_widest_reach(section);
 }
 
 void treads_add(treads *laid, const laid_way *way, const ribbon_column *column, tread_kind kind)
@@ -55,7 +33,7 @@ void treads_add(treads *laid, const laid_way *way, const ribbon_column *column, 
     if (old && old->claim <= claim)
         return;
     paving paved = paving_at(&way->way.section, column);
-    int *first = &laid->columns[grid_place(laid->tile, column->at)];
+    int *first = &laid->columns[draft_index(laid->tile, column->at)];
     tread added = {way,
                    column->at,
                    column->level,
@@ -69,10 +47,14 @@ void treads_add(treads *laid, const laid_way *way, const ribbon_column *column, 
                    paved.use == USE_PAVEMENT};
     if (section_has_rails(&way->way.section) && kind == TREAD_WAY)
         added.cap = BLOCK_AIR;
-    if (old)
+    if (old) {
         *old = added;
-    else
-        *first = (int)g_array_append_val(laid->all, added)->len;
+        return;
+    }
+    if (laid->count == laid->room)
+        laid->all = g_renew(tread, laid->all, laid->room = 2 * laid->room + 1024);
+    laid->all[laid->count++] = added;
+    *first = (int)laid->count;
 }
 
 static void lay_rails(const treads *laid, const laid_way *way)
@@ -91,8 +73,8 @@ static void lay_rails(const treads *laid, const laid_way *way)
 
 void treads_pave(const treads *laid, const GArray *ways)
 {
-    for (guint i = 0; i < laid->all->len; i++) {
-        const tread *next = &g_array_index(laid->all, tread, i);
+    for (guint i = 0; i < laid->count; i++) {
+        const tread *next = &laid->all[i];
         if (next->kind != TREAD_WAY)
             continue;
         draw_column(laid, next->at, next->y, next->y, next->top);
@@ -107,25 +89,26 @@ void treads_pave(const treads *laid, const GArray *ways)
     }
 }
 
-static void cover_line(const draft *tile, const feature *line, uint16_t layers, uint16_t *covered)
+static void cover_line(treads *laid, const feature *line, uint16_t layers, uint16_t *covered)
 {
+    const draft *tile = laid->tile;
     g_autoptr(course) centre = course_new(line->parts);
-    street_section section = section_of(tile->inputs, line, false);
-    g_autoptr(GArray) columns = ribbon_columns(centre, section.width / 2, tile->area);
-    for (guint i = 0; i < columns->len; i++)
-        covered[grid_place(tile, g_array_index(columns, ribbon_column, i).at)] |= layers;
+    ribbon_sweep(&laid->band, centre, section_of(tile->inputs, line, false).width / 2, tile->area);
+    for (size_t i = 0; i < laid->band.count; i++)
+        covered[draft_index(tile, laid->band.columns[i].at)] |= layers;
 }
 
-uint16_t *layers_covering(const draft *tile, feature_list mapped, uint16_t (*layers_of)(const feature *))
+uint16_t *layers_covering(treads *laid, feature_list mapped, uint16_t (*layers_of)(const feature *))
 {
+    const draft *tile = laid->tile;
     uint16_t *covered = NULL;
     for (const feature *next = mapped.items; next < mapped.items + mapped.count; next++) {
         uint16_t layers = boxes_overlap(next->box, tile->area) ? layers_of(next) : 0;
         if (layers == 0 || next->shape == SHAPE_POINT)
             continue;
-        covered = covered ? covered : g_new0(uint16_t, (size_t)TILE_SIDE * TILE_SIDE);
+        covered = covered ? covered : g_new0(uint16_t, TILE_COLUMNS);
         if (next->shape == SHAPE_LINE) {
-            cover_line(tile, next, layers, covered);
+            cover_line(laid, next, layers, covered);
             continue;
         }
         g_autoptr(GArray) rows = outline_spans(next->parts, next->part_count, tile->ground->cells);

@@ -34,7 +34,9 @@ typedef struct {
 typedef struct {
     draft *tile;
     int *columns; /* one more than the index of the first tread */
-    GArray *all;
+    tread *all;
+    guint count, room;
+    ribbon band; /* for those who add to it */
 } treads;
 
 treads treads_new(draft *tile);
@@ -42,17 +44,35 @@ void treads_clear(treads *laid);
 void treads_add(treads *laid, const laid_way *way, const ribbon_column *column, tread_kind kind);
 
 /* Both give NULL at the end, and outside the grid. */
-const tread *treads_first(const treads *laid, column_pos at);
-const tread *treads_next(const treads *laid, const tread *after);
+static inline const tread *treads_first(const treads *laid, column_pos at)
+{
+    int number = box_contains(laid->tile->area, at) ? laid->columns[draft_index(laid->tile, at)] : 0;
+    return number > 0 ? &laid->all[number - 1] : NULL;
+}
+
+static inline const tread *treads_next(const treads *laid, const tread *after)
+{
+    return after->next > 0 ? &laid->all[after->next - 1] : NULL;
+}
+
+/* Closer than this, one way cannot pass over another. */
+#define SAME_LEVEL 2.6F
+
 /* The one that a player could step to from `level`. */
-const tread *treads_near(const treads *laid, column_pos at, float level);
+static inline const tread *treads_near(const treads *laid, column_pos at, float level)
+{
+    const tread *found = treads_first(laid, at);
+    while (found && fabsf(found->level - level) >= SAME_LEVEL)
+        found = treads_next(laid, found);
+    return found;
+}
 
 /* Draws the surface, and the rails of the ways that have any. */
 void treads_pave(const treads *laid, const GArray *ways);
 
 /* By column of the tile's grid, a `layer_bit` for each area that covers it. `layers_of` gives 0 to leave a
  * feature out. NULL when no column has any; else the caller frees it. */
-uint16_t *layers_covering(const draft *tile, feature_list mapped, uint16_t (*layers_of)(const feature *));
+uint16_t *layers_covering(treads *laid, feature_list mapped, uint16_t (*layers_of)(const feature *));
 
 /* The ways are `laid_way`s, and `mapped` is all that is near the tile. */
 void bores_draw(draft *tile, const GArray *ways, feature_list mapped);
@@ -61,11 +81,6 @@ void decks_draw(draft *tile, const GArray *ways, feature_list mapped, const GArr
 static inline uint16_t layer_bit(int layer)
 {
     return (uint16_t)(1U << (layer + 8));
-}
-
-static inline size_t grid_place(const draft *tile, column_pos at)
-{
-    return (size_t)(at.z - tile->area.min.z) * TILE_SIDE + (size_t)(at.x - tile->area.min.x);
 }
 
 /* Whether the column lies past an end of the way that meets the ground. */

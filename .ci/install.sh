@@ -3,7 +3,7 @@
 
 build_packages=(
     build-essential cmake file ninja-build pkg-config
-    libglib2.0-dev libxxhash-dev libdeflate-dev libjson-c-dev libsqlite3-dev libpng-dev
+    libglib2.0-dev libxxhash-dev libdeflate-dev libisal-dev libjson-c-dev libsqlite3-dev libpng-dev
     libgdal-dev libproj-dev libgeos-dev libseccomp-dev libxml2-dev libzip-dev libyajl-dev libassimp-dev
     libosmium2-dev libprotozero-dev libexpat1-dev libbz2-dev zlib1g-dev
     libuv1-dev libmbedtls-dev libcurl4-openssl-dev libedit-dev libmicrohttpd-dev

@@ -75,9 +75,10 @@ static void index_rules(void)
     }
 }
 
+static pthread_once_t indexed = PTHREAD_ONCE_INIT;
+
 const char *block_entity_type(block_state state)
 {
-    static pthread_once_t indexed = PTHREAD_ONCE_INIT;
     pthread_once(&indexed, index_rules);
     return rule_of[state] ? rules[rule_of[state] - 1].type : NULL;
 }
@@ -93,10 +94,12 @@ void section_block_entities(const chunk *blocks, int index, GArray *entities)
     const section *part = &blocks->sections[index];
     column_pos corner = box_of_chunk(blocks->pos).min;
     int floor = blocks->height.min_y + index * CHUNK_SIZE;
+    pthread_once(&indexed, index_rules);
     for (int i = 0; i < SECTION_BLOCKS; i++) {
-        block_entity entity = {{corner.x + (i & 15), floor + (i >> 8), corner.z + (i >> 4 & 15)},
-                               part->blocks ? part->blocks[i] : part->fill};
-        if (block_entity_type(entity.state))
-            g_array_append_val(entities, entity);
+        block_state state = part->blocks ? part->blocks[i] : part->fill;
+        if (!rule_of[state] || !rules[rule_of[state] - 1].type)
+            continue;
+        block_entity entity = {{corner.x + (i & 15), floor + (i >> 8), corner.z + (i >> 4 & 15)}, state};
+        g_array_append_val(entities, entity);
     }
 }

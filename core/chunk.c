@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "core/section_arrays.h"
+#include "core/wide.h"
+
 static size_t header_size(int section_count)
 {
     return sizeof(chunk) + (size_t)section_count * sizeof(section);
@@ -18,14 +21,20 @@ chunk *chunk_new(chunk_pos pos, world_height height)
     return blocks;
 }
 
+static uint8_t *copy_light(const uint8_t *levels)
+{
+    return levels ? memcpy(light_array_new(), levels, SECTION_LIGHT_BYTES) : NULL;
+}
+
 chunk *chunk_copy(const chunk *original)
 {
     chunk *copy = g_memdup2(original, header_size(original->section_count));
     for (int i = 0; i < copy->section_count; i++) {
         section *part = &copy->sections[i];
-        part->blocks = g_memdup2(part->blocks, SECTION_BLOCKS * sizeof(block_state));
-        part->sky_light = g_memdup2(part->sky_light, SECTION_LIGHT_BYTES);
-        part->block_light = g_memdup2(part->block_light, SECTION_LIGHT_BYTES);
+        if (part->blocks)
+            part->blocks = memcpy(block_array_new(), part->blocks, SECTION_BLOCKS * sizeof(block_state));
+        part->sky_light = copy_light(part->sky_light);
+        part->block_light = copy_light(part->block_light);
     }
     copy->signs = original->signs ? g_array_copy(original->signs) : NULL;
     return copy;
@@ -36,9 +45,9 @@ void chunk_free(chunk *blocks)
     if (!blocks)
         return;
     for (int i = 0; i < blocks->section_count; i++) {
-        g_free(blocks->sections[i].blocks);
-        g_free(blocks->sections[i].sky_light);
-        g_free(blocks->sections[i].block_light);
+        block_array_free(blocks->sections[i].blocks);
+        light_array_free(blocks->sections[i].sky_light);
+        light_array_free(blocks->sections[i].block_light);
     }
     if (blocks->signs)
         g_array_unref(blocks->signs);
@@ -57,7 +66,7 @@ size_t chunk_size(const chunk *blocks)
     return size + (blocks->signs ? blocks->signs->len * sizeof(chunk_sign) : 0);
 }
 
-static void fill(block_state *states, int count, block_state state)
+WIDE_LOOPS static void fill(block_state *states, int count, block_state state)
 {
     for (int i = 0; i < count; i++)
         states[i] = state;
@@ -66,7 +75,7 @@ static void fill(block_state *states, int count, block_state state)
 block_state *section_blocks(section *part)
 {
     if (!part->blocks) {
-        part->blocks = g_new(block_state, SECTION_BLOCKS);
+        part->blocks = block_array_new();
         fill(part->blocks, SECTION_BLOCKS, part->fill);
     }
     return part->blocks;
@@ -74,7 +83,11 @@ block_state *section_blocks(section *part)
 
 void chunk_set(chunk *blocks, int x, int y, int z, block_state state)
 {
-    chunk_fill_column(blocks, x, z, y, y, state);
+    if (y < blocks->height.min_y || y > world_max_y(blocks->height))
+        return;
+    section *part = &blocks->sections[(y - blocks->height.min_y) >> 4];
+    if (part->blocks || part->fill != state)
+        section_blocks(part)[section_index(x, y, z)] = state;
 }
 
 void chunk_fill_column(chunk *blocks, int x, int z, int from_y, int to_y, block_state state)
@@ -98,7 +111,7 @@ void chunk_fill_layers(chunk *blocks, int from_y, int to_y, block_state state)
         section *part = &blocks->sections[y >> 4];
         int layers = MIN(last, y | 15) - y + 1;
         if (layers == CHUNK_SIZE) {
-            g_clear_pointer(&part->blocks, g_free);
+            g_clear_pointer(&part->blocks, block_array_free);
             part->fill = state;
         } else if (part->blocks || part->fill != state) {
             fill(section_blocks(part) + section_index(0, y, 0), layers * CHUNK_COLUMNS, state);

@@ -1,256 +1,363 @@
 #include "core/light_flood.h"
 
-enum { WINDOW = 3 * CHUNK_SIZE };
+#include "core/scratch.h"
 
-/* Bit x of row z, from the north-west corner of the neighbourhood. */
-typedef uint64_t window_layer[WINDOW];
+enum {
+    WINDOW = 3 * CHUNK_SIZE,
+    MOST_SECTIONS = 256, /* of the tallest world, and the sky above it */
+    CENTRE = (CHUNK_SIZE + 1) * WINDOW + CHUNK_SIZE,
+};
 
-typedef uint64_t four_rows __attribute__((vector_size(32), aligned(8), may_alias));
+/* The masks of nine sections side by side, after a spare row. */
+typedef uint16_t window[(WINDOW + 1) * WINDOW];
 
-#define ROWS(layer, z) (*(four_rows *)((layer) + (z)))
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+static _Alignas(32) const window nothing = {0};
 
-static const window_layer nothing = {0};
-
-typedef struct {
-    window_layer unlit; /* passable, and not reached yet */
-    window_layer wall_east, wall_south,
-        wall_top; /* sealed from either side; filled only where there are any */
-    bool has_side_walls, has_top_wall;
-    window_layer fronts[2]; /* of even and odd levels */
-    bool has_front[2];      /* if not, that front holds anything */
-    bool has_unlit_centre;
-} flood_layer;
+typedef enum { WALL_EAST, WALL_SOUTH, WALL_TOP, WALL_KINDS } wall_kind;
 
 typedef struct {
+    window passable, walls[WALL_KINDS], reached[2];
+    section_levels levels; /* in Gray's code until the flood ends */
+} workspace;
+
+/* One section's height of the neighbourhood. */
+typedef struct {
+    workspace *room;                   /* NULL until it is needed */
+    const uint16_t *walls[WALL_KINDS]; /* sealed from either side; NULL until they are gathered */
+    uint16_t *lit;                     /* all that has the current level or more; NULL: nothing */
+    uint16_t grown;                    /* bit y: the current level added something there */
+    uint16_t unlit;                    /* bit y: the centre chunk has something there to be lit */
+    bool is_settled;                   /* no block in any of the chunks can gain light */
+} storey;
+
+struct flood {
     const light_survey *const *around;
-    height_range range;
-    int count;
-    flood_layer *layers;
-    light_layer *result;
-} flood;
+    int section_count;
+    int low, high; /* the storeys with any light */
+    storey *storeys;
+    storey with_ends[MOST_SECTIONS + 2];
+    workspace *rooms[MOST_SECTIONS];
+    int rooms_used;
+};
 
-ALWAYS_INLINE void gather(const flood *wave, mask_kind kind, int height, uint64_t *restrict rows)
+static void flood_free(void *value)
 {
-    for (int west = 0; west < NEIGHBOURHOOD; west += 3, rows += CHUNK_SIZE) {
-        const uint16_t *left = survey_layer(wave->around[west], kind, height);
-        const uint16_t *middle = survey_layer(wave->around[west + 1], kind, height);
-        const uint16_t *right = survey_layer(wave->around[west + 2], kind, height);
-        for (int z = 0; z < CHUNK_SIZE; z++)
-            rows[z] = (left[z] | (uint32_t)middle[z] << CHUNK_SIZE) | (uint64_t)right[z] << 2 * CHUNK_SIZE;
-    }
+    flood *wave = value;
+    for (int i = 0; i < MOST_SECTIONS; i++)
+        g_aligned_free(wave->rooms[i]);
+    g_free(wave);
 }
 
-/* For each face, the layers of this section in which any of the chunks has a seal. */
-static void find_seals(const flood *wave, int index, uint16_t layers[FACE_COUNT])
+flood *flood_begin(const light_survey *const around[NEIGHBOURHOOD])
 {
-    memset(layers, 0, FACE_COUNT * sizeof *layers);
-    for (int i = 0; i < NEIGHBOURHOOD && index < wave->around[i]->section_count; i++) {
-        for (int side = 0; side < FACE_COUNT; side++)
-            layers[side] |= wave->around[i]->sections[index].sealed_layers[side];
-    }
-}
-
-ALWAYS_INLINE void gather_side_walls(const flood *wave, int height, flood_layer *layer)
-{
-    window_layer west, north;
-    gather(wave, MASK_SEALED + FACE_EAST, height, layer->wall_east);
-    gather(wave, MASK_SEALED + FACE_WEST, height, west);
-    gather(wave, MASK_SEALED + FACE_SOUTH, height, layer->wall_south);
-    gather(wave, MASK_SEALED + FACE_NORTH, height, north);
-    for (int z = 0; z < WINDOW; z++)
-        layer->wall_east[z] |= west[z] >> 1;
-    for (int z = 0; z < WINDOW - 1; z++)
-        layer->wall_south[z] |= north[z + 1];
-}
-
-ALWAYS_INLINE void add_top_wall(const flood *wave, face side, int height, flood_layer *layer)
-{
-    window_layer sealed;
-    if (!layer->has_top_wall)
-        memset(layer->wall_top, 0, sizeof layer->wall_top);
-    gather(wave, MASK_SEALED + side, height, sealed);
-    for (int z = 0; z < WINDOW; z++)
-        layer->wall_top[z] |= sealed[z];
-    layer->has_top_wall = true;
-}
-
-ALWAYS_INLINE flood flood_begin(const light_survey *const *around, height_range range)
-{
-    flood wave = {.around = around, .range = range, .count = range.high - range.low + 1};
-    wave.layers = g_new(flood_layer, wave.count);
-    wave.result = g_new0(light_layer, wave.count);
-    uint16_t seals[FACE_COUNT];
-    for (int y = 0; y < wave.count; y++) {
-        flood_layer *layer = &wave.layers[y];
-        int height = range.low + y, bit = 1 << (height & 15);
-        if (y == 0 || bit == 1)
-            find_seals(&wave, height >> 4, seals);
-        memset(layer->fronts, 0, sizeof layer->fronts);
-        layer->has_front[0] = layer->has_front[1] = layer->has_top_wall = false;
-        layer->has_side_walls =
-            (seals[FACE_NORTH] | seals[FACE_SOUTH] | seals[FACE_WEST] | seals[FACE_EAST]) & bit;
-        gather(&wave, MASK_PASSABLE, height, layer->unlit);
-        if (layer->has_side_walls)
-            gather_side_walls(&wave, height, layer);
-        if (seals[FACE_UP] & bit)
-            add_top_wall(&wave, FACE_UP, height, layer);
-        if (seals[FACE_DOWN] & bit && y > 0)
-            add_top_wall(&wave, FACE_DOWN, height, layer - 1);
-    }
+    static GPrivate per_thread = G_PRIVATE_INIT(flood_free);
+    flood *wave = thread_scratch(&per_thread, sizeof *wave);
+    wave->around = around;
+    wave->section_count = around[NEIGHBOURHOOD_CENTRE]->section_count;
+    g_assert(wave->section_count < MOST_SECTIONS);
+    wave->storeys = wave->with_ends + 1;
+    memset(wave->with_ends, 0, (wave->section_count + 3) * sizeof(storey));
+    wave->rooms_used = 0;
     return wave;
 }
 
-ALWAYS_INLINE const uint64_t *front_at(const flood *wave, int y, int level)
+static workspace *room_of(flood *wave, storey *floor)
 {
-    bool exists = y >= 0 && y < wave->count && wave->layers[y].has_front[level & 1];
-    return exists ? wave->layers[y].fronts[level & 1] : nothing;
+    if (!floor->room) {
+        workspace **kept = &wave->rooms[wave->rooms_used++];
+        *kept = *kept ? *kept : g_aligned_alloc0(1, sizeof **kept, sizeof(row_vector));
+        floor->room = *kept;
+    }
+    return floor->room;
 }
 
-ALWAYS_INLINE bool has_unlit_centre(const flood_layer *layer)
+static int corner_of(int neighbour)
 {
-    uint64_t unlit = 0;
-    for (int z = CHUNK_SIZE; z < 2 * CHUNK_SIZE; z++)
-        unlit |= layer->unlit[z];
-    return (uint16_t)(unlit >> CHUNK_SIZE) != 0;
+    return (neighbour / 3 * CHUNK_SIZE + 1) * WINDOW + neighbour % 3 * CHUNK_SIZE;
 }
 
-ALWAYS_INLINE void record(light_layer *result, const uint64_t *front, int level)
+static bool any_has(const flood *wave, int index, mask_kind kind)
 {
-    mask_layer reached;
-    for (int z = 0; z < CHUNK_SIZE; z++)
-        reached[z] = (uint16_t)(front[CHUNK_SIZE + z] >> CHUNK_SIZE);
-    for (int bit = 0; bit < LIGHT_BITS; bit++) {
-        uint16_t wanted = (uint16_t) - (level >> bit & 1);
-        for (int z = 0; z < CHUNK_SIZE; z++)
-            result->bits[bit][z] |= reached[z] & wanted;
+    int numbers = EMPTY_MASK;
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        numbers |= wave->around[i]->sections[index].masks[kind];
+    return numbers != EMPTY_MASK;
+}
+
+ALWAYS_INLINE void gather(const flood *wave, int index, mask_kind kind, uint16_t *out)
+{
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        const uint16_t *mask = survey_mask(wave->around[i], index, kind)->columns;
+        for (int z = 0, at = corner_of(i); z < CHUNK_SIZE; z++, at += WINDOW)
+            ROW(out, at) = ROW(mask, z * CHUNK_SIZE);
     }
 }
 
-/* Makes one layer's front of `level` from the fronts of the level before. Returns whether there is one. */
-ALWAYS_INLINE bool spread(flood *wave, int y, int level)
+/* Adds the seals of one face, moved up or down by some blocks. */
+ALWAYS_INLINE void add_seals(const flood *wave, int index, face side, int up, int down, uint16_t *out)
 {
-    flood_layer *layer = &wave->layers[y];
-    const uint64_t *beside = front_at(wave, y, level + 1);
-    const uint64_t *below = front_at(wave, y - 1, level + 1), *above = front_at(wave, y + 1, level + 1);
-    layer->has_front[level & 1] = false;
-    if (beside == nothing && below == nothing && above == nothing)
-        return false;
-
-    /* Rows farther out than this cannot light the centre any more. */
-    int first = CHUNK_SIZE - (level & ~1), end = WINDOW - first;
-    uint64_t *front = layer->fronts[level & 1];
-    const uint64_t *top = layer->has_top_wall ? layer->wall_top : nothing;
-    const uint64_t *bottom = y > 0 && layer[-1].has_top_wall ? layer[-1].wall_top : nothing;
-    const uint64_t *east = layer->wall_east, *south = layer->wall_south;
-    const bool has_side_walls = layer->has_side_walls;
-    four_rows any = {0};
-    for (int z = first; z < end; z += 4) {
-        four_rows own = ROWS(beside, z),
-                  reached = (ROWS(below, z) & ~ROWS(bottom, z)) | (ROWS(above, z) & ~ROWS(top, z));
-        if (has_side_walls)
-            reached |= (own & ~ROWS(east, z)) << 1 | (own >> 1 & ~ROWS(east, z)) |
-                       (ROWS(beside, z - 1) & ~ROWS(south, z - 1)) | (ROWS(beside, z + 1) & ~ROWS(south, z));
-        else
-            reached |= own << 1 | own >> 1 | ROWS(beside, z - 1) | ROWS(beside, z + 1);
-        four_rows unlit = ROWS(layer->unlit, z);
-        ROWS(front, z) = reached & unlit;
-        ROWS(layer->unlit, z) = unlit & ~reached;
-        any |= reached & unlit;
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (wave->around[i]->sections[index].masks[MASK_SEALED + side] == EMPTY_MASK)
+            continue;
+        const uint16_t *mask = survey_mask(wave->around[i], index, MASK_SEALED + side)->columns;
+        for (int z = 0, at = corner_of(i); z < CHUNK_SIZE; z++, at += WINDOW)
+            ROW(out, at) |= ROW(mask, z * CHUNK_SIZE) << up >> down;
     }
-    if (!(any[0] | any[1] | any[2] | any[3]))
-        return false;
-    record(&wave->result[y], front, level);
-    layer->has_front[level & 1] = true;
-    return true;
 }
 
-WIDE_LOOPS light_layer *flood_from_sky(const light_survey *const around[NEIGHBOURHOOD], height_range range)
+/* A wall is kept at the block to its west, to its north, or under it. */
+WIDE_LOOPS static void gather_walls(flood *wave, int index)
 {
-    flood wave = flood_begin(around, range);
-    for (int y = 0; y < wave.count; y++) {
-        flood_layer *layer = &wave.layers[y];
-        uint64_t *daylit = layer->fronts[FULL_LIGHT & 1], any = 0;
-        gather(&wave, MASK_DAYLIT, range.low + y, daylit);
-        for (int z = 0; z < WINDOW; z++) {
-            layer->unlit[z] &= ~daylit[z];
-            any |= daylit[z];
+    static const face own[] = {FACE_EAST, FACE_SOUTH, FACE_UP};
+    static const int offsets[] = {1, WINDOW, 0};
+    storey *floor = &wave->storeys[index];
+    for (int kind = 0; kind < WALL_KINDS; kind++) {
+        face facing = face_opposite(own[kind]);
+        bool is_top = kind == WALL_TOP;
+        floor->walls[kind] = nothing;
+        if (!any_has(wave, index, MASK_SEALED + own[kind]) && !any_has(wave, index, MASK_SEALED + facing) &&
+            !(is_top && any_has(wave, index + 1, MASK_SEALED + facing)))
+            continue;
+        uint16_t *wall = room_of(wave, floor)->walls[kind];
+        gather(wave, index, MASK_SEALED + own[kind], wall);
+        add_seals(wave, index, facing, 0, is_top, wall - offsets[kind]);
+        if (is_top)
+            add_seals(wave, index + 1, facing, CHUNK_SIZE - 1, 0, wall);
+        floor->walls[kind] = wall;
+    }
+    gather(wave, index, MASK_PASSABLE, room_of(wave, floor)->passable);
+}
+
+static const uint16_t *const *walls_of(flood *wave, int index)
+{
+    if (!wave->storeys[index].walls[0])
+        gather_walls(wave, index);
+    return wave->storeys[index].walls;
+}
+
+static const uint16_t *lit_in(const storey *floor)
+{
+    return floor->lit ? floor->lit : nothing;
+}
+
+static uint16_t *spare_window(const storey *floor)
+{
+    return floor->room->reached[floor->lit == floor->room->reached[0]];
+}
+
+typedef struct {
+    const uint16_t *lit, *below, *above, *passable;
+    const uint16_t *east, *south, *top, *bottom;
+    uint16_t *next;
+} step;
+
+ALWAYS_INLINE void step_row(step from, int at, bool has_walls, row_vector *grown)
+{
+    row_vector own = ROW(from.lit, at), west = ROW(from.lit, at - 1), east = ROW(from.lit, at + 1),
+               north = ROW(from.lit, at - WINDOW), south = ROW(from.lit, at + WINDOW);
+    row_vector rising = own, below = ROW(from.below, at), falling = own >> 1 | ROW(from.above, at) << 15;
+    if (has_walls) {
+        west &= ~ROW(from.east, at - 1);
+        east &= ~ROW(from.east, at);
+        north &= ~ROW(from.south, at - WINDOW);
+        south &= ~ROW(from.south, at);
+        rising &= ~ROW(from.top, at);
+        falling &= ~ROW(from.top, at);
+        below &= ~ROW(from.bottom, at);
+    }
+    row_vector reached = (west | east | north | south | rising << 1 | below >> 15 | falling);
+    reached &= ROW(from.passable, at);
+    ROW(from.next, at) = own | reached;
+    *grown |= reached & ~own;
+}
+
+/* Only blocks within `reach` of the centre chunk can still light it. What the windows hold farther out is
+ * left over from other floods, and moves in no faster than the reach shrinks. */
+ALWAYS_INLINE uint16_t step_window(step from, int reach, bool has_walls)
+{
+    enum { HALF = CHUNK_SIZE / 2 };
+    row_vector grown = {0};
+    for (int z = -reach; z < CHUNK_SIZE + reach; z++) {
+        int at = CENTRE + z * WINDOW, sideways = reach - MAX(MAX(-z, z - (CHUNK_SIZE - 1)), 0);
+        int beyond = sideways > HALF ? CHUNK_SIZE : HALF;
+        step_row(from, at - beyond, has_walls, &grown);
+        step_row(from, at + beyond, has_walls, &grown);
+        if (beyond == CHUNK_SIZE)
+            step_row(from, at, has_walls, &grown);
+    }
+    uint16_t heights = 0;
+    for (int x = 0; x < CHUNK_SIZE; x++)
+        heights |= grown[x];
+    return heights;
+}
+
+/* Writes what has `level` or more to the spare window, and returns the heights at which that is more. */
+WIDE_LOOPS static uint16_t spread(flood *wave, int index, int level)
+{
+    const storey *floor = &wave->storeys[index];
+    const uint16_t *const *walls = walls_of(wave, index);
+    step from = {.lit = lit_in(floor),
+                 .below = lit_in(floor - 1),
+                 .above = lit_in(floor + 1),
+                 .passable = floor->room->passable,
+                 .east = walls[WALL_EAST],
+                 .south = walls[WALL_SOUTH],
+                 .top = walls[WALL_TOP],
+                 .bottom = floor[-1].lit ? walls_of(wave, index - 1)[WALL_TOP] : nothing,
+                 .next = spare_window(floor)};
+    if (from.east == nothing && from.south == nothing && from.top == nothing && from.bottom == nothing)
+        return step_window(from, level - 1, false);
+    return step_window(from, level - 1, true);
+}
+
+static bool is_worth_spreading(const storey *floor, int level)
+{
+    const storey *below = floor - 1, *above = floor + 1;
+    bool can_grow = floor->grown || below->grown >> (CHUNK_SIZE - 1) || above->grown & 1;
+    bool is_wanted =
+        floor->unlit || below->unlit >> (CHUNK_SIZE + 1 - level) || above->unlit & ((1 << (level - 1)) - 1);
+    return can_grow && is_wanted && !floor->is_settled;
+}
+
+/* Makes the spare window the lit one. */
+static uint16_t *turn_windows(flood *wave, int index)
+{
+    storey *floor = &wave->storeys[index];
+    workspace *room = room_of(wave, floor);
+    if (!floor->lit)
+        room->levels = (section_levels){0};
+    wave->low = MIN(wave->low, index);
+    wave->high = MAX(wave->high, index);
+    return floor->lit = spare_window(floor);
+}
+
+static void spread_level(flood *wave, int level)
+{
+    int low = MAX(wave->low - 1, 0), high = MIN(wave->high + 1, wave->section_count);
+    uint16_t grown[MOST_SECTIONS];
+    for (int i = low; i <= high; i++)
+        grown[i] = is_worth_spreading(&wave->storeys[i], level) ? spread(wave, i, level) : 0;
+    for (int i = low; i <= high; i++) {
+        wave->storeys[i].grown = grown[i];
+        if (grown[i])
+            turn_windows(wave, i);
+    }
+}
+
+/* A block's level is the number of levels at which it counts as lit. In Gray's code, each flips one bit. */
+WIDE_LOOPS static void record_level(flood *wave, int level)
+{
+    for (int i = wave->low; i <= wave->high; i++) {
+        storey *floor = &wave->storeys[i];
+        if (!floor->lit)
+            continue;
+        const uint16_t *passable = survey_mask(wave->around[NEIGHBOURHOOD_CENTRE], i, MASK_PASSABLE)->columns;
+        section_mask *bits = floor->room->levels.bits, unlit;
+        for (int z = 0; z < CHUNK_SIZE; z++) {
+            row_vector lit = ROW(floor->lit, CENTRE + z * WINDOW);
+            ROW(bits[__builtin_ctz(level)].columns, z * CHUNK_SIZE) ^= lit;
+            ROW(unlit.columns, z * CHUNK_SIZE) = ROW(passable, z * CHUNK_SIZE) & ~lit;
         }
-        layer->has_front[FULL_LIGHT & 1] = any != 0;
-        layer->has_unlit_centre = has_unlit_centre(layer);
-    }
-    bool moves = true, is_wanted = true;
-    for (int level = FULL_LIGHT - 1; level > 0 && moves && is_wanted; level--) {
-        moves = is_wanted = false;
-        for (int y = 0; y < wave.count; y++) {
-            flood_layer *layer = &wave.layers[y];
-            if (spread(&wave, y, level)) {
-                moves = true;
-                layer->has_unlit_centre = layer->has_unlit_centre && has_unlit_centre(layer);
-            }
-            is_wanted |= layer->has_unlit_centre;
+        floor->unlit &= mask_any(&unlit);
+        for (int bit = LIGHT_BITS - 2; level == 1 && bit >= 0; bit--) {
+            for (int at = 0; at < CHUNK_COLUMNS; at += CHUNK_SIZE)
+                ROW(bits[bit].columns, at) ^= ROW(bits[bit + 1].columns, at);
         }
     }
-    g_free(wave.layers);
-    return wave.result;
 }
 
-static column_pos place_in_window(lamp source, int index)
+static void darken(flood *wave)
 {
-    return (column_pos){index % 3 * CHUNK_SIZE + source.x, index / 3 * CHUNK_SIZE + source.z};
+    for (int i = 0; i <= wave->section_count; i++) {
+        storey *floor = &wave->storeys[i];
+        *floor =
+            (storey){floor->room, {floor->walls[0], floor->walls[1], floor->walls[2]}, .is_settled = true};
+    }
+    wave->low = wave->section_count + 1;
+    wave->high = -1;
+}
+
+static bool any_has_shade(const flood *wave, int index)
+{
+    unsigned heights = 0;
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        heights |= wave->around[i]->sections[index].shaded_heights;
+    return heights != 0;
+}
+
+WIDE_LOOPS void flood_from_sky(flood *wave)
+{
+    darken(wave);
+    const light_survey *own = wave->around[NEIGHBOURHOOD_CENTRE];
+    if (own->highest_shaded < 0)
+        return;
+    int lowest_daylit = own->lowest_daylit;
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        lowest_daylit = MIN(lowest_daylit, wave->around[i]->lowest_daylit);
+    for (int i = MAX(lowest_daylit - 1, 0); i <= own->highest_shaded + 1; i++) {
+        storey *floor = &wave->storeys[i];
+        floor->unlit = own->sections[i].shaded_heights;
+        floor->is_settled = !any_has_shade(wave, i);
+        if (i >= lowest_daylit) {
+            gather(wave, i, MASK_DAYLIT, turn_windows(wave, i));
+            floor->grown = WHOLE_COLUMN;
+        }
+    }
+    record_level(wave, FULL_LIGHT);
+    for (int level = FULL_LIGHT - 1; level > 0; level--) {
+        spread_level(wave, level);
+        record_level(wave, level);
+    }
+}
+
+/* Readies a storey and those beside it for the light of lamps, which stays within the world. */
+static void open_around(flood *wave, int index)
+{
+    for (int i = MAX(index - 1, 0); i <= MIN(index + 1, wave->section_count - 1); i++) {
+        storey *floor = &wave->storeys[i];
+        if (floor->is_settled && any_has(wave, i, MASK_PASSABLE)) {
+            floor->is_settled = false;
+            floor->unlit = wave->around[NEIGHBOURHOOD_CENTRE]->sections[i].passable_heights;
+        }
+    }
 }
 
 static int distance_to_centre(int at)
 {
-    return at < CHUNK_SIZE ? CHUNK_SIZE - at : MAX(at - (2 * CHUNK_SIZE - 1), 0);
+    return MAX(MAX(-at, at - (CHUNK_SIZE - 1)), 0);
 }
 
-bool lamp_reaches_centre(lamp source, int index)
+static void kindle(flood *wave, lamp source, int neighbour)
 {
-    column_pos at = place_in_window(source, index);
-    return distance_to_centre(at.x) + distance_to_centre(at.z) < source.level;
-}
-
-static void kindle(flood *wave, lamp source, int index)
-{
-    int y = source.height - wave->range.low, parity = source.level & 1;
-    g_assert(y >= 0 && y < wave->count);
-    flood_layer *layer = &wave->layers[y];
-    column_pos at = place_in_window(source, index);
-    uint64_t block = (uint64_t)1 << at.x;
-    if (!source.is_opaque && !(layer->unlit[at.z] & block))
+    int x = (neighbour % 3 - 1) * CHUNK_SIZE + source.x, z = (neighbour / 3 - 1) * CHUNK_SIZE + source.z;
+    if (distance_to_centre(x) + distance_to_centre(z) >= source.level)
         return;
-    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): flood_begin has set every layer */
-    if (!layer->has_front[parity])
-        memset(layer->fronts[parity], 0, sizeof layer->fronts[parity]);
-    layer->has_front[parity] = true;
-    layer->fronts[parity][at.z] |= block;
-    layer->unlit[at.z] &= ~block;
-    for (int bit = 0; index == NEIGHBOURHOOD_CENTRE && bit < LIGHT_BITS; bit++)
-        wave->result[y].bits[bit][source.z] |= (source.level >> bit & 1) << source.x;
+    int index = source.height / CHUNK_SIZE;
+    storey *floor = &wave->storeys[index];
+    if (!floor->lit)
+        memset(turn_windows(wave, index), 0, sizeof(window));
+    open_around(wave, index);
+    floor->lit[CENTRE + z * WINDOW + x] |= 1 << source.height % CHUNK_SIZE;
+    floor->grown |= 1 << source.height % CHUNK_SIZE;
 }
 
-static void kindle_level(flood *wave, int level)
+void flood_from_lamps(flood *wave)
 {
-    for (int index = 0; index < NEIGHBOURHOOD; index++) {
-        const GArray *lamps =
-            wave->around[index]->lamp_levels >> level & 1 ? wave->around[index]->lamps : NULL;
-        for (guint i = 0; lamps && i < lamps->len; i++) {
-            lamp source = g_array_index(lamps, lamp, i);
-            if (source.level == level && lamp_reaches_centre(source, index))
-                kindle(wave, source, index);
-        }
-    }
-}
-
-WIDE_LOOPS light_layer *flood_from_lamps(const light_survey *const around[NEIGHBOURHOOD], height_range range)
-{
-    flood wave = flood_begin(around, range);
+    darken(wave);
     for (int level = FULL_LIGHT; level > 0; level--) {
-        for (int y = 0; y < wave.count; y++)
-            spread(&wave, y, level);
-        kindle_level(&wave, level);
+        spread_level(wave, level);
+        for (int i = 0; i < NEIGHBOURHOOD; i++) {
+            const light_survey *near = wave->around[i];
+            for (int n = 0; near->lamp_levels >> level & 1 && n < near->lamp_count; n++) {
+                if (near->lamps[n].level == level)
+                    kindle(wave, near->lamps[n], i);
+            }
+        }
+        record_level(wave, level);
     }
-    g_free(wave.layers);
-    return wave.result;
+}
+
+const section_levels *flood_levels(const flood *wave, int index)
+{
+    return wave->storeys[index].lit ? &wave->storeys[index].room->levels : NULL;
 }

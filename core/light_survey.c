@@ -1,183 +1,223 @@
 #include "core/light_survey.h"
 
-enum { WHOLE_ROW = UINT16_MAX };
+#include <pthread.h>
 
-const mask_layer empty_layer = {0};
-const mask_layer full_layer = {WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW,
-                               WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW,
-                               WHOLE_ROW, WHOLE_ROW, WHOLE_ROW, WHOLE_ROW};
+#include "core/buffer.h"
+#include "core/scratch.h"
 
-typedef struct {
-    uint16_t opaque, dimming;
-    bool has_lamp_or_seal;
-} row_bits;
+/* What a block does to light. The bits below these are its sealed faces. */
+enum {
+    SEALS = (1 << FACE_COUNT) - 1,
+    ADMITS = 1 << FACE_COUNT,
+    DIMS = ADMITS << 1,
+    SHINES = DIMS << 1,
+};
+
+const section_mask uniform_masks[FIRST_OWN_MASK] = {
+    [FULL_MASK] = {{[0 ... CHUNK_COLUMNS - 1] = WHOLE_COLUMN}}};
+
+static uint16_t effects_of[BLOCK_STATE_COUNT];
+
+static void find_effects(void)
+{
+    for (int state = 0; state < BLOCK_STATE_COUNT; state++) {
+        block_traits traits = block_traits_of[state];
+        effects_of[state] = traits.sealed_faces | (traits.opacity < FULL_LIGHT ? ADMITS : 0) |
+                            (traits.opacity ? DIMS : 0) | (traits.emission ? SHINES : 0);
+    }
+}
 
 /* The walk down a chunk. */
 typedef struct {
-    light_survey *survey;
-    mask_layer daylight; /* the columns in which it still falls */
-    row_bits above[CHUNK_SIZE];
+    buffer sections, masks, lamps;
+    uint16_t lamp_levels;
+    section_mask daylight; /* whole columns, in which it still falls */
+    int daylight_number;   /* EMPTY_MASK or FULL_MASK, if it is one of them */
+    /* Of the section at hand. */
+    section_mask passable, dimming, sealed[FACE_COUNT];
+    unsigned sealed_faces; /* the others' masks hold anything */
 } descent;
 
-static bool layers_equal(const uint16_t *a, const uint16_t *b)
+static void descent_free(void *value)
 {
-    return memcmp(a, b, sizeof(mask_layer)) == 0;
+    descent *down = value;
+    buffer_free(&down->sections);
+    buffer_free(&down->masks);
+    buffer_free(&down->lamps);
+    g_free(down);
 }
 
-static void note_layers(light_survey *survey, const uint16_t *passable, const uint16_t *daylit, int low,
-                        int high)
+ALWAYS_INLINE int uniform_number(const section_mask *mask)
 {
-    if (!layers_equal(passable, empty_layer))
-        range_include(&survey->passable, low, high);
-    if (!layers_equal(daylit, empty_layer))
-        range_include(&survey->daylit, low, high);
-    if (!layers_equal(passable, daylit))
-        range_include(&survey->shaded, low, high);
-    if (layers_equal(daylit, full_layer))
-        survey->open_from = low;
+    return !mask_any(mask) ? EMPTY_MASK : mask_all(mask) == WHOLE_COLUMN ? FULL_MASK : FIRST_OWN_MASK;
 }
 
-static void add_seals(section_survey *part, unsigned faces, int x, int y, int z)
+ALWAYS_INLINE uint16_t keep_mask(descent *down, const section_mask *mask)
 {
-    if (part->mask_count < MASK_COUNT) {
-        part->masks = g_realloc_n(part->masks, MASK_COUNT, sizeof *part->masks);
-        memset(part->masks[MASK_SEALED], 0, FACE_COUNT * sizeof *part->masks);
-        part->mask_count = MASK_COUNT;
+    int number = uniform_number(mask);
+    if (number == FIRST_OWN_MASK) {
+        number += (int)(down->masks.size / sizeof *mask);
+        buffer_put(&down->masks, mask, sizeof *mask);
     }
-    for (; faces; faces &= faces - 1) {
+    return (uint16_t)number;
+}
+
+ALWAYS_INLINE void mark(section_mask *restrict mask, const uint16_t *restrict effects, uint16_t effect,
+                        uint16_t heights)
+{
+    for (int i = 0; i < CHUNK_COLUMNS; i++)
+        mask->columns[i] |= effects[i] & effect ? heights : 0;
+}
+
+static void add_lamps(descent *down, const block_state *layer, const uint16_t *effects, int floor,
+                      unsigned heights)
+{
+    for (int i = 0; i < CHUNK_COLUMNS; i++) {
+        for (unsigned left = effects[i] & SHINES ? heights : 0; left; left &= left - 1) {
+            lamp source = {(int16_t)(floor + __builtin_ctz(left)), (uint8_t)(i % CHUNK_SIZE),
+                           (uint8_t)(i / CHUNK_SIZE), block_traits_of[layer[i]].emission};
+            buffer_put(&down->lamps, &source, sizeof source);
+            down->lamp_levels |= 1 << source.level;
+        }
+    }
+}
+
+/* `layer` is what the section has at each of `heights`. */
+ALWAYS_INLINE void read_layer(descent *down, const block_state *layer, int floor, uint16_t heights)
+{
+    uint16_t effects[CHUNK_COLUMNS], any = 0;
+    look_up_layer(effects_of, layer, effects);
+    for (int i = 0; i < CHUNK_COLUMNS; i++)
+        any |= effects[i];
+    mark(&down->passable, effects, ADMITS, heights);
+    mark(&down->dimming, effects, DIMS, heights);
+    for (unsigned faces = any & SEALS; faces; faces &= faces - 1) {
         int side = __builtin_ctz(faces);
-        part->masks[MASK_SEALED + side][y][z] |= 1 << x;
-        part->sealed_layers[side] |= 1 << y;
+        if (!(down->sealed_faces >> side & 1))
+            down->sealed[side] = (section_mask){0};
+        mark(&down->sealed[side], effects, (uint16_t)(1 << side), heights);
+    }
+    down->sealed_faces |= any & SEALS;
+    if (any & SHINES)
+        add_lamps(down, layer, effects, floor, heights);
+}
+
+ALWAYS_INLINE void read_section(descent *down, const section *part, int floor)
+{
+    down->passable = down->dimming = (section_mask){0};
+    down->sealed_faces = 0;
+    block_state same[CHUNK_COLUMNS];
+    for (int y = 0, count; y < CHUNK_SIZE; y += count) {
+        const block_state *layer = section_layers(part, y, same, &count);
+        read_layer(down, layer, floor, (uint16_t)(((1 << count) - 1) << y));
     }
 }
 
-static void add_lamps_and_seals(light_survey *survey, const block_state *row, int height, int z)
+ALWAYS_INLINE const uint16_t *seals_of(const descent *down, face side)
 {
-    for (int x = 0; x < CHUNK_SIZE; x++) {
-        block_traits traits = block_traits_of[row[x]];
-        if (traits.sealed_faces)
-            add_seals(&survey->sections[height >> 4], traits.sealed_faces, x, height & 15, z);
-        if (traits.emission == 0)
-            continue;
-        lamp source = {(int16_t)height, (uint8_t)x, (uint8_t)z, traits.emission,
-                       traits.opacity == FULL_LIGHT};
-        if (!survey->lamps)
-            survey->lamps = g_array_new(false, false, sizeof source);
-        g_array_append_val(survey->lamps, source);
-        survey->lamp_levels |= 1 << traits.emission;
-    }
+    return (down->sealed_faces >> side & 1 ? &down->sealed[side] : &uniform_masks[EMPTY_MASK])->columns;
 }
 
-static inline row_bits read_row(const block_state *row)
+/* Returns the heights at which there is shade. */
+ALWAYS_INLINE uint16_t let_daylight_fall(descent *down, section_mask *restrict daylit)
 {
-    if (row_is_uniform(row)) {
-        block_traits traits = block_traits_of[row[0]];
-        return (row_bits){traits.opacity == FULL_LIGHT ? WHOLE_ROW : 0, traits.opacity ? WHOLE_ROW : 0,
-                          traits.emission || traits.sealed_faces};
+    const uint16_t *tops = seals_of(down, FACE_UP), *bottoms = seals_of(down, FACE_DOWN);
+    section_mask leaving;
+    uint16_t shaded = 0;
+    for (int i = 0; i < CHUNK_COLUMNS; i++) {
+        uint16_t stopped = down->dimming.columns[i] | tops[i] | bottoms[i] >> 1;
+        for (int step = 1; step < CHUNK_SIZE; step *= 2)
+            stopped |= stopped >> step;
+        uint16_t lit = down->daylight.columns[i] & ~stopped;
+        daylit->columns[i] = lit;
+        leaving.columns[i] = (uint16_t) - (lit & ~bottoms[i] & 1);
+        shaded |= down->passable.columns[i] & ~lit;
     }
-    static const uint32_t both_masks[FULL_LIGHT + 1] = {[1] = 1, [FULL_LIGHT] = 1 << CHUNK_SIZE | 1};
-    uint32_t bits = 0;
-    uint8_t special = 0;
-    for (int x = CHUNK_SIZE - 1; x >= 0; x--) {
-        const block_traits *traits = &block_traits_of[row[x]];
-        bits = bits * 2 + both_masks[traits->opacity];
-        special |= traits->emission | traits->sealed_faces;
-    }
-    return (row_bits){bits >> CHUNK_SIZE, (uint16_t)bits, special != 0};
+    down->daylight = leaving;
+    down->daylight_number = uniform_number(&leaving);
+    return shaded;
 }
 
-/* `row_step` is 0 when one row stands for all. */
-static void survey_layer_of(descent *down, const block_state *rows, int row_step, int height)
+WIDE_LOOPS static section_survey survey_mixed(descent *down, const section *part, int floor)
 {
-    section_survey *part = &down->survey->sections[height >> 4];
-    int y = height & 15;
-    for (int z = 0; z < CHUNK_SIZE; z++, rows += row_step) {
-        /* Walls and rooms are mostly like the layer above. */
-        if (row_step == 0 || y == CHUNK_SIZE - 1 ||
-            memcmp(rows, rows + CHUNK_COLUMNS, CHUNK_SIZE * sizeof *rows) != 0)
-            down->above[z] = read_row(rows);
-        row_bits bits = down->above[z];
-        if (bits.has_lamp_or_seal)
-            add_lamps_and_seals(down->survey, rows, height, z);
-        bool has_seals = part->mask_count == MASK_COUNT;
-        down->daylight[z] &= ~(bits.dimming | (has_seals ? part->masks[MASK_SEALED + FACE_UP][y][z] : 0));
-        part->masks[MASK_PASSABLE][y][z] = ~bits.opaque;
-        part->masks[MASK_DAYLIT][y][z] = down->daylight[z];
-        down->daylight[z] &= ~(has_seals ? part->masks[MASK_SEALED + FACE_DOWN][y][z] : 0);
+    read_section(down, part, floor);
+    section_mask daylit;
+    section_survey found = {.passable_heights = mask_any(&down->passable),
+                            .shaded_heights = let_daylight_fall(down, &daylit)};
+    found.masks[MASK_PASSABLE] = keep_mask(down, &down->passable);
+    found.masks[MASK_DAYLIT] = found.shaded_heights ? keep_mask(down, &daylit) : found.masks[MASK_PASSABLE];
+    for (int side = 0; side < FACE_COUNT; side++) {
+        if (down->sealed_faces >> side & 1)
+            found.masks[MASK_SEALED + side] = keep_mask(down, &down->sealed[side]);
     }
-    note_layers(down->survey, part->masks[MASK_PASSABLE][y], part->masks[MASK_DAYLIT][y], height, height);
+    return found;
 }
 
-static void survey_mixed(descent *down, const section *blocks, int index)
+static const section_survey open_sky = {{FULL_MASK, FULL_MASK}, WHOLE_COLUMN, 0};
+
+static section_survey survey_section(descent *down, const section *part, int floor)
 {
-    section_survey *part = &down->survey->sections[index];
-    part->mask_count = MASK_SEALED;
-    part->masks = g_malloc_n(part->mask_count, sizeof *part->masks);
-    block_state same[CHUNK_SIZE];
-    for (int x = 0; x < CHUNK_SIZE; x++)
-        same[x] = blocks->fill;
-    for (int y = CHUNK_SIZE - 1; y >= 0; y--) {
-        const block_state *rows = blocks->blocks ? blocks->blocks + section_index(0, y, 0) : same;
-        survey_layer_of(down, rows, blocks->blocks ? CHUNK_SIZE : 0, index * CHUNK_SIZE + y);
+    static const section_survey rock = {0}, shade = {{FULL_MASK}, WHOLE_COLUMN, WHOLE_COLUMN};
+    unsigned effects = effects_of[part->fill];
+    if (part->blocks || effects & (SHINES | SEALS))
+        return survey_mixed(down, part, floor);
+    if (effects & DIMS && down->daylight_number != EMPTY_MASK) {
+        down->daylight = uniform_masks[EMPTY_MASK];
+        down->daylight_number = EMPTY_MASK;
     }
+    if (down->daylight_number == EMPTY_MASK)
+        return effects & ADMITS ? shade : rock;
+    return down->daylight_number == FULL_MASK ? open_sky : survey_mixed(down, part, floor);
 }
 
-/* False when the section needs masks of its own. */
-static bool survey_uniform(descent *down, const section *blocks, int index)
+static const void *append(uint8_t **end, const buffer *bytes)
 {
-    block_traits traits = block_traits_of[blocks->fill];
-    if (blocks->blocks || traits.emission || traits.sealed_faces)
-        return false;
-    if (traits.opacity)
-        memset(down->daylight, 0, sizeof down->daylight);
-    bool is_daylit = layers_equal(down->daylight, full_layer), is_passable = traits.opacity != FULL_LIGHT;
-    if (!is_daylit && !layers_equal(down->daylight, empty_layer))
-        return false;
-    down->survey->sections[index].full = is_passable << MASK_PASSABLE | is_daylit << MASK_DAYLIT;
-    if (is_passable)
-        note_layers(down->survey, full_layer, down->daylight, index * CHUNK_SIZE, index * CHUNK_SIZE + 15);
-    return true;
-}
-
-static size_t header_size(int section_count)
-{
-    return sizeof(light_survey) + (size_t)section_count * sizeof(section_survey);
+    uint8_t *start = *end;
+    if (bytes->size > 0)
+        *end = mempcpy(start, bytes->data, bytes->size);
+    return start;
 }
 
 light_survey *light_survey_new(const chunk *blocks)
 {
-    light_survey *survey = g_malloc0(header_size(blocks->section_count));
-    survey->section_count = blocks->section_count;
-    survey->open_from = blocks->height.height;
-    survey->passable = survey->daylit = (height_range){survey->open_from, survey->open_from};
-    survey->shaded = no_heights;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static GPrivate per_thread = G_PRIVATE_INIT(descent_free);
+    pthread_once(&once, find_effects);
+    descent *down = thread_scratch(&per_thread, sizeof *down);
+    down->sections.size = down->masks.size = down->lamps.size = down->lamp_levels = 0;
+    down->daylight = uniform_masks[FULL_MASK];
+    down->daylight_number = FULL_MASK;
 
-    descent down = {.survey = survey};
-    memcpy(down.daylight, full_layer, sizeof down.daylight);
-    for (int i = blocks->section_count - 1; i >= 0; i--) {
-        if (!survey_uniform(&down, &blocks->sections[i], i))
-            survey_mixed(&down, &blocks->sections[i], i);
+    int count = blocks->section_count, lowest_daylit = count, highest_shaded = -1;
+    section_survey *sections = (void *)buffer_extend(&down->sections, (count + 1) * sizeof *sections);
+    sections[count] = open_sky;
+    for (int i = count - 1; i >= 0; i--) {
+        sections[i] = survey_section(down, &blocks->sections[i], i * CHUNK_SIZE);
+        lowest_daylit = sections[i].masks[MASK_DAYLIT] != EMPTY_MASK ? i : lowest_daylit;
+        highest_shaded = MAX(highest_shaded, sections[i].shaded_heights ? i : -1);
     }
+
+    size_t size = sizeof(light_survey) + down->sections.size + down->masks.size + down->lamps.size;
+    light_survey *survey = g_malloc(size);
+    *survey = (light_survey){.size = size,
+                             .lamp_count = (int)(down->lamps.size / sizeof(lamp)),
+                             .lamp_levels = down->lamp_levels,
+                             .lowest_daylit = lowest_daylit,
+                             .highest_shaded = highest_shaded,
+                             .section_count = count};
+    uint8_t *end = (uint8_t *)survey->sections;
+    append(&end, &down->sections);
+    survey->own_masks = append(&end, &down->masks);
+    survey->lamps = append(&end, &down->lamps);
     return survey;
 }
 
 void light_survey_free(light_survey *survey)
 {
-    if (!survey)
-        return;
-    for (int i = 0; i < survey->section_count; i++) {
-        if (survey->sections[i].masks)
-            g_free(survey->sections[i].masks);
-    }
-    if (survey->lamps)
-        g_array_unref(survey->lamps);
     g_free(survey);
 }
 
 size_t light_survey_size(const light_survey *survey)
 {
-    size_t size = header_size(survey->section_count);
-    for (int i = 0; i < survey->section_count; i++)
-        size += survey->sections[i].mask_count * sizeof *survey->sections[i].masks;
-    return size + (survey->lamps ? survey->lamps->len * sizeof(lamp) : 0);
+    return survey->size;
 }

@@ -1,72 +1,68 @@
-/* A chunk's blocks as light sees them, one bit per block. Heights count from the floor of the world. */
+/* A chunk's blocks as light sees them, one bit per block. Sections count from the floor of the world. */
 #pragma once
 #include "core/light.h"
+#include "core/section_layers.h"
+
+enum { WHOLE_COLUMN = UINT16_MAX };
+
+/* A row of its columns is one vector, in which a step up or down is a shift. */
+typedef struct {
+    uint16_t columns[CHUNK_COLUMNS]; /* bit y of z * 16 + x */
+} section_mask;
 
 typedef enum {
     MASK_PASSABLE, /* light can enter */
     MASK_DAYLIT,   /* the sky shines straight down on it */
     MASK_SEALED,   /* plus a `face` */
-    MASK_COUNT = MASK_SEALED + FACE_COUNT,
+    MASK_KINDS = MASK_SEALED + FACE_COUNT,
 } mask_kind;
 
-/* Bit x of row z. */
-typedef uint16_t mask_layer[CHUNK_SIZE];
+/* Masks go by number. Those that are the same throughout take no memory. */
+enum { EMPTY_MASK, FULL_MASK, FIRST_OWN_MASK };
 
 typedef struct {
-    mask_layer (*masks)[CHUNK_SIZE];    /* by kind, then height */
-    uint8_t mask_count;                 /* the kinds from here on are the same throughout... */
-    uint8_t full;                       /* ...and have their bit here when they are set */
-    uint16_t sealed_layers[FACE_COUNT]; /* bit y: that layer has such a seal */
+    uint16_t masks[MASK_KINDS];
+    uint16_t passable_heights, shaded_heights; /* bit y; shaded is passable but not daylit */
 } section_survey;
 
 typedef struct {
     int16_t height;
     uint8_t x, z, level;
-    bool is_opaque;
 } lamp;
 
-/* Both ends included; empty when `low` is above `high`. */
-typedef struct {
-    int low, high;
-} height_range;
-
 struct light_survey {
-    height_range passable, daylit;
-    height_range shaded; /* passable but not daylit */
-    int open_from;       /* from here up, everything is daylit */
-
-    uint16_t lamp_levels; /* a bit for each that any lamp has */
-    GArray *lamps;        /* NULL when there are none */
+    size_t size; /* all of it is one allocation */
+    const section_mask *own_masks;
+    const lamp *lamps;
+    int lamp_count;
+    uint16_t lamp_levels;              /* a bit for each that any lamp has */
+    int lowest_daylit, highest_shaded; /* sections; the second is -1 without shade */
     int section_count;
-    section_survey sections[];
+    section_survey sections[]; /* and one more, of the open sky above the world */
 };
 
-static inline void range_include(height_range *range, int low, int high)
+extern const section_mask uniform_masks[FIRST_OWN_MASK];
+
+static inline const section_mask *survey_mask(const light_survey *survey, int index, mask_kind kind)
 {
-    range->low = MIN(range->low, low);
-    range->high = MAX(range->high, high);
+    int number = survey->sections[index].masks[kind];
+    return number < FIRST_OWN_MASK ? &uniform_masks[number] : &survey->own_masks[number - FIRST_OWN_MASK];
 }
 
-static const height_range no_heights = {INT16_MAX, INT16_MIN};
-
-extern const mask_layer empty_layer, full_layer;
-
-/* Above the world is open sky. A layer with no seal of the kind is `empty_layer` itself. */
-static inline const uint16_t *survey_layer(const light_survey *survey, mask_kind kind, int height)
+/* Bit y: some column has it. */
+ALWAYS_INLINE uint16_t mask_any(const section_mask *mask)
 {
-    if (height >> 4 >= survey->section_count)
-        return kind < MASK_SEALED ? full_layer : empty_layer;
-    const section_survey *part = &survey->sections[height >> 4];
-    if (kind >= MASK_SEALED && !(part->sealed_layers[kind - MASK_SEALED] >> (height & 15) & 1))
-        return empty_layer;
-    if (kind < part->mask_count)
-        return part->masks[kind][height & 15];
-    return part->full >> kind & 1 ? full_layer : empty_layer;
+    uint16_t heights = 0;
+    for (int i = 0; i < CHUNK_COLUMNS; i++)
+        heights |= mask->columns[i];
+    return heights;
 }
 
-/* For the loops over masks, which go twice as fast with vectors of twice the width. */
-#ifdef __x86_64__
-#define WIDE_LOOPS __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDE_LOOPS
-#endif
+/* Bit y: every column has it. */
+ALWAYS_INLINE uint16_t mask_all(const section_mask *mask)
+{
+    uint16_t heights = WHOLE_COLUMN;
+    for (int i = 0; i < CHUNK_COLUMNS; i++)
+        heights &= mask->columns[i];
+    return heights;
+}

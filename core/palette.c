@@ -1,46 +1,71 @@
 #include "core/palette.h"
 
+#include "core/section_layers.h"
+
 /* A state's place in the palette being built, plus one. All zero between calls. */
 static _Thread_local uint16_t place_of[BLOCK_STATE_COUNT];
 
-static inline uint16_t index_of(section_palette *palette, block_state state)
+ALWAYS_INLINE void index_layer(section_palette *palette, const block_state *layer, uint16_t *restrict indices)
 {
-    if (G_UNLIKELY(place_of[state] == 0)) {
-        palette->states[palette->count] = state;
-        palette->uses[palette->count] = 0;
-        place_of[state] = (uint16_t)++palette->count;
+    look_up_layer(place_of, layer, indices);
+    for (int row = 0; row < CHUNK_COLUMNS; row += CHUNK_SIZE) {
+        row_vector unknown = (row_vector)(ROW(indices, row) == 0);
+        for (int i = row, end = row_has_any(&unknown) ? row + CHUNK_SIZE : row; i < end; i++) {
+            if (place_of[layer[i]] == 0) {
+                palette->states[palette->count] = layer[i];
+                place_of[layer[i]] = (uint16_t)++palette->count;
+            }
+            indices[i] = place_of[layer[i]];
+        }
+        ROW(indices, row) -= 1;
     }
-    return place_of[state] - 1;
 }
 
-static void index_row(section_palette *palette, const block_state *row, uint16_t *indices)
+WIDE_LOOPS static void index_section(const section *part, section_palette *out)
 {
-    if (row_is_uniform(row)) {
-        uint16_t index = index_of(palette, row[0]);
-        palette->uses[index] += CHUNK_SIZE;
-        for (int x = 0; x < CHUNK_SIZE; x++)
-            indices[x] = index;
-        return;
+    out->count = 0;
+    block_state unused[CHUNK_COLUMNS];
+    for (int y = 0, count; y < CHUNK_SIZE; y += count) {
+        uint16_t *indices = out->indices + section_index(0, y, 0);
+        index_layer(out, section_layers(part, y, unused, &count), indices);
+        for (int i = CHUNK_COLUMNS; i < count * CHUNK_COLUMNS; i += CHUNK_SIZE)
+            ROW(indices, i) = ROW(indices, i % CHUNK_COLUMNS);
     }
-    for (int x = 0; x < CHUNK_SIZE; x++) {
-        indices[x] = index_of(palette, row[x]);
-        palette->uses[indices[x]]++;
-    }
+    for (int i = 0; i < out->count; i++)
+        place_of[out->states[i]] = 0;
 }
 
 void section_palette_build(const section *part, section_palette *out)
 {
-    if (!part->blocks) {
-        out->count = 1;
-        out->states[0] = part->fill;
-        out->uses[0] = SECTION_BLOCKS;
-        return;
+    out->count = 1;
+    out->states[0] = part->fill;
+    if (part->blocks)
+        index_section(part, out);
+}
+
+WIDE_LOOPS int section_palette_uses(const section_palette *palette, int index)
+{
+    if (palette->count == 1)
+        return SECTION_BLOCKS;
+    uint16_t uses = 0;
+    for (int i = 0; i < SECTION_BLOCKS; i++)
+        uses += palette->indices[i] == (uint16_t)index;
+    return uses;
+}
+
+biome_palette biome_palette_of(const uint8_t cells[CHUNK_BIOME_CELLS])
+{
+    biome_palette palette = {0};
+    for (int cell = 0; cell < CHUNK_BIOME_CELLS; cell++) {
+        uint16_t index = 0;
+        while (index < palette.count && palette.entries[index] != cells[cell])
+            index++;
+        if (index == palette.count)
+            palette.entries[palette.count++] = cells[cell];
+        for (int i = cell; i < SECTION_BIOME_CELLS; i += CHUNK_BIOME_CELLS)
+            palette.indices[i] = index;
     }
-    out->count = 0;
-    for (int i = 0; i < SECTION_BLOCKS; i += CHUNK_SIZE)
-        index_row(out, part->blocks + i, out->indices + i);
-    for (int i = 0; i < out->count; i++)
-        place_of[out->states[i]] = 0;
+    return palette;
 }
 
 int bits_for(int count)
@@ -54,7 +79,7 @@ int packed_words(int count, int bits)
     return (count + per_word - 1) / per_word;
 }
 
-static inline void pack_word(uint8_t *to, const uint16_t *values, int count, int bits)
+ALWAYS_INLINE void pack_word(uint8_t *to, const uint16_t *values, int count, int bits)
 {
     uint64_t word = 0;
     for (int i = 0; i < count; i++)
@@ -63,7 +88,7 @@ static inline void pack_word(uint8_t *to, const uint16_t *values, int count, int
     memcpy(to, &word, sizeof word);
 }
 
-static inline void pack(uint8_t *to, const uint16_t *values, int count, int bits)
+ALWAYS_INLINE void pack(uint8_t *to, const uint16_t *values, int count, int bits)
 {
     int per_word = 64 / bits;
     for (; count >= per_word; count -= per_word, values += per_word, to += sizeof(uint64_t))
@@ -72,14 +97,35 @@ static inline void pack(uint8_t *to, const uint16_t *values, int count, int bits
         pack_word(to, values, count, bits);
 }
 
-void packed_write(buffer *out, const uint16_t *values, int count, int bits)
+ALWAYS_INLINE void pack_half_bytes(uint8_t *restrict to, const uint16_t *restrict values)
+{
+    for (size_t i = 0; i < SECTION_BLOCKS / 2; i++)
+        to[i] = (uint8_t)(values[2 * i] | values[2 * i + 1] << 4);
+    for (size_t i = 0; i < SECTION_BLOCKS / 2; i += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, to + i, sizeof word);
+        word = GUINT64_SWAP_LE_BE(word);
+        memcpy(to + i, &word, sizeof word);
+    }
+}
+
+/* For widths of which a word holds an even number. */
+ALWAYS_INLINE void pack_in_pairs(uint8_t *to, const uint16_t *values, int bits)
+{
+    uint16_t pairs[SECTION_BLOCKS / 2];
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        pairs[i] = (uint16_t)(values[2 * i] | values[2 * i + 1] << bits);
+    pack(to, pairs, G_N_ELEMENTS(pairs), 2 * bits);
+}
+
+WIDE_LOOPS void packed_write(buffer *out, const uint16_t *values, int count, int bits)
 {
     uint8_t *to = buffer_extend(out, (size_t)packed_words(count, bits) * sizeof(uint64_t));
-    /* With a constant width the compiler unrolls the usual cases. */
-    if (bits == 4)
-        pack(to, values, count, 4);
-    else if (bits == 5)
-        pack(to, values, count, 5);
+    /* Nearly all sections have one of these widths. */
+    if (count == SECTION_BLOCKS && bits == 4)
+        pack_half_bytes(to, values);
+    else if (count == SECTION_BLOCKS && bits == 5)
+        pack_in_pairs(to, values, 5);
     else
         pack(to, values, count, bits);
 }
@@ -97,55 +143,61 @@ void packed_read(const uint8_t *words, uint16_t *values, int count, int bits)
     }
 }
 
-enum { HEIGHTMAP_FLAGS = BLOCK_IS_LEAVES * 2 - 1, WHOLE_ROW = UINT16_MAX };
+/* The way down through one row of columns. */
+typedef struct {
+    row_vector above;                 /* the blocks */
+    row_vector open[HEIGHTMAP_COUNT]; /* all ones until it has stopped */
+    row_vector heights[HEIGHTMAP_COUNT];
+} sounding;
 
-/* A set of heightmaps for each column of a row: bit kind * 16 + x. */
-typedef uint64_t row_kinds;
-
-/* The heightmaps that stop at such a block, as for column 0. */
-static row_kinds kinds_stopped_by(unsigned flags)
+ALWAYS_INLINE void stop_at(sounding *down, const block_state *row, uint16_t height)
 {
-    bool blocks_motion = flags & (BLOCK_COLLIDES | BLOCK_HAS_FLUID);
-    const bool stops[HEIGHTMAP_COUNT] = {
-        [HEIGHTMAP_WORLD_SURFACE] = !(flags & BLOCK_IS_AIR),
+    row_vector flags;
+    for (int x = 0; x < CHUNK_SIZE; x++)
+        flags[x] = block_traits_of[row[x]].flags;
+    row_vector blocks_motion = (row_vector)((flags & (BLOCK_COLLIDES | BLOCK_HAS_FLUID)) != 0);
+    const row_vector stops[HEIGHTMAP_COUNT] = {
+        [HEIGHTMAP_WORLD_SURFACE] = (row_vector)((flags & BLOCK_IS_AIR) == 0),
         [HEIGHTMAP_MOTION_BLOCKING] = blocks_motion,
-        [HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES] = blocks_motion && !(flags & BLOCK_IS_LEAVES),
-        [HEIGHTMAP_OCEAN_FLOOR] = flags & BLOCK_COLLIDES,
+        [HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES] = blocks_motion & (row_vector)((flags & BLOCK_IS_LEAVES) == 0),
+        [HEIGHTMAP_OCEAN_FLOOR] = (row_vector)((flags & BLOCK_COLLIDES) != 0),
     };
-    row_kinds kinds = 0;
-    for (int kind = 0; kind < HEIGHTMAP_COUNT; kind++)
-        kinds |= (row_kinds)stops[kind] << (kind * CHUNK_SIZE);
-    return kinds;
+    for (int kind = 0; kind < HEIGHTMAP_COUNT; kind++) {
+        down->heights[kind] |= down->open[kind] & stops[kind] & height;
+        down->open[kind] &= ~stops[kind];
+    }
 }
 
-static inline row_kinds kinds_stopped_in_row(const row_kinds *by_flags, const section *part, int y, int z)
+/* Returns whether any column goes on below the section. */
+ALWAYS_INLINE bool sound_section(sounding *down, const section *part, int floor, int z)
 {
-    const block_state *row = part->blocks ? part->blocks + section_index(0, y, z) : &part->fill;
-    if (!part->blocks || row_is_uniform(row))
-        return by_flags[block_traits_of[row[0]].flags & HEIGHTMAP_FLAGS] * WHOLE_ROW;
-    row_kinds kinds = 0;
-    for (int x = CHUNK_SIZE - 1; x >= 0; x--)
-        kinds = kinds * 2 + by_flags[block_traits_of[row[x]].flags & HEIGHTMAP_FLAGS];
-    return kinds;
+    row_vector same = (row_vector){0} + part->fill;
+    /* What stops these two has stopped the others. */
+    row_vector open = down->open[HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES] | down->open[HEIGHTMAP_OCEAN_FLOOR];
+    for (int y = CHUNK_SIZE - 1; y >= (part->blocks ? 0 : CHUNK_SIZE - 1); y--) {
+        const block_state *row = part->blocks ? part->blocks + section_index(0, y, z) : (block_state *)&same;
+        row_vector news = (ROW(row, 0) ^ down->above) & open;
+        if (!row_has_any(&news))
+            continue;
+        down->above = ROW(row, 0);
+        stop_at(down, row, (uint16_t)(floor + y + 1));
+        open = down->open[HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES] | down->open[HEIGHTMAP_OCEAN_FLOOR];
+        if (!row_has_any(&open))
+            return false;
+    }
+    return true;
 }
 
-void chunk_heightmaps(const chunk *blocks, uint16_t out[HEIGHTMAP_COUNT][CHUNK_COLUMNS])
+WIDE_LOOPS void chunk_heightmaps(const chunk *blocks, uint16_t out[HEIGHTMAP_COUNT][CHUNK_COLUMNS])
 {
-    row_kinds by_flags[HEIGHTMAP_FLAGS + 1];
-    for (unsigned flags = 0; flags <= HEIGHTMAP_FLAGS; flags++)
-        by_flags[flags] = kinds_stopped_by(flags);
-    memset(out, 0, HEIGHTMAP_COUNT * sizeof out[0]);
-    int top = (chunk_top_section(blocks) + 1) * CHUNK_SIZE - 1;
+    int top = chunk_top_section(blocks);
     for (int z = 0; z < CHUNK_SIZE; z++) {
-        row_kinds open = UINT64_MAX;
-        for (int y = top; y >= 0 && open;) {
-            const section *part = &blocks->sections[y >> 4];
-            row_kinds stopped = open & kinds_stopped_in_row(by_flags, part, y, z);
-            for (open ^= stopped; stopped; stopped &= stopped - 1) {
-                unsigned bit = (unsigned)__builtin_ctzll(stopped);
-                out[bit / CHUNK_SIZE][z * CHUNK_SIZE + bit % CHUNK_SIZE] = (uint16_t)(y + 1);
-            }
-            y -= part->blocks ? 1 : CHUNK_SIZE;
-        }
+        sounding down = {0};
+        for (int kind = 0; kind < HEIGHTMAP_COUNT; kind++)
+            down.open[kind] = ~down.open[kind];
+        for (int i = top; i >= 0 && sound_section(&down, &blocks->sections[i], i * CHUNK_SIZE, z);)
+            i--;
+        for (int kind = 0; kind < HEIGHTMAP_COUNT; kind++)
+            ROW(out[kind], z * CHUNK_SIZE) = down.heights[kind];
     }
 }

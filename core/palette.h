@@ -7,11 +7,23 @@
 typedef struct {
     int count;
     block_state states[SECTION_BLOCKS]; /* in order of first appearance */
-    uint16_t uses[SECTION_BLOCKS];      /* how many blocks have each */
     uint16_t indices[SECTION_BLOCKS];   /* into `states`; not filled when `count` is 1 */
 } section_palette;
 
 void section_palette_build(const section *part, section_palette *out);
+/* How many blocks have the entry at `index`. */
+int section_palette_uses(const section_palette *palette, int index);
+
+enum { SECTION_BIOME_CELLS = 64 };
+
+typedef struct {
+    int count;
+    uint8_t entries[CHUNK_BIOME_CELLS];
+    uint16_t indices[SECTION_BIOME_CELLS];
+} biome_palette;
+
+/* For the biomes of a chunk, which are those of each of its sections. */
+biome_palette biome_palette_of(const uint8_t cells[CHUNK_BIOME_CELLS]);
 
 /* The fewest bits that tell `count` values apart. */
 int bits_for(int count);

@@ -7,3 +7,6 @@
 #else
 #define WIDE_LOOPS
 #endif
+
+/* Before a function that such a one calls, so that it gets the same instructions. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))

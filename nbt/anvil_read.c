@@ -7,7 +7,6 @@
 
 enum {
     FEWEST_BLOCK_BITS = 4,
-    SECTION_BIOME_CELLS = 64,
     FIRST_GUESS_BYTES = 96 << 10,
     MOST_CHUNK_BYTES = 96 << 20, /* a chunk of nothing but chests, 4,064 high, takes two thirds of this */
 };

@@ -1,30 +1,30 @@
-#include <libdeflate.h>
-
 #include "core/block_entity.h"
+#include "core/deflate.h"
 #include "core/palette.h"
 #include "nbt/anvil.h"
 #include "nbt/nbt.h"
 
-enum { COMPRESSION_LEVEL = 1, FEWEST_BLOCK_BITS = 4, SECTION_BIOME_CELLS = 64 };
+enum { FEWEST_BLOCK_BITS = 4 };
 
+/* What saving needs to know of a block state. */
 typedef struct {
-    uint32_t start, size;
-} span;
+    uint32_t start; /* of its tag in `entries` */
+    uint16_t size;  /* 0: it has not come up yet */
+    bool is_exact, has_entity;
+} palette_entry;
 
 struct anvil_encoder {
-    struct libdeflate_compressor *compressor;
     buffer nbt;
     buffer biomes;    /* the tag that all sections of the chunk share */
     GArray *entities; /* of block_entity */
     buffer entries;   /* the palette entries written so far */
-    span entry_of[BLOCK_STATE_COUNT];
+    palette_entry entry_of[BLOCK_STATE_COUNT];
     section_palette palette;
 };
 
 anvil_encoder *anvil_encoder_new(void)
 {
     anvil_encoder *encoder = g_new0(anvil_encoder, 1);
-    encoder->compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     encoder->entities = g_array_new(false, false, sizeof(block_entity));
     return encoder;
 }
@@ -33,7 +33,6 @@ void anvil_encoder_free(anvil_encoder *encoder)
 {
     if (!encoder)
         return;
-    libdeflate_free_compressor(encoder->compressor);
     buffer_free(&encoder->nbt);
     buffer_free(&encoder->biomes);
     buffer_free(&encoder->entries);
@@ -69,24 +68,26 @@ static void put_state(buffer *out, block_state state)
     nbt_end_compound(out);
 }
 
-static void put_palette_entry(anvil_encoder *encoder, block_state state)
+static palette_entry entry_for(anvil_encoder *encoder, block_state state)
 {
-    span *entry = &encoder->entry_of[state];
+    palette_entry *entry = &encoder->entry_of[state];
     if (entry->size == 0) {
-        entry->start = (uint32_t)encoder->entries.size;
+        size_t start = encoder->entries.size;
         put_state(&encoder->entries, state);
-        entry->size = (uint32_t)encoder->entries.size - entry->start;
+        *entry = (palette_entry){(uint32_t)start, (uint16_t)(encoder->entries.size - start),
+                                 block_stand_in(state) == state, block_entity_type(state) != NULL};
     }
-    buffer_put(&encoder->nbt, encoder->entries.data + entry->start, entry->size);
+    return *entry;
 }
 
 /* Before the palette is built, since the game misreads one in which two entries are the same block. */
-static void build_palette_of_stand_ins(section_palette *palette, const section *part)
+static void build_palette_of_stand_ins(anvil_encoder *encoder, const section *part)
 {
+    section_palette *palette = &encoder->palette;
     section_palette_build(part, palette);
     bool is_exact = true;
     for (int i = 0; i < palette->count; i++)
-        is_exact &= block_stand_in(palette->states[i]) == palette->states[i];
+        is_exact &= entry_for(encoder, palette->states[i]).is_exact;
     if (is_exact || !part->blocks)
         return;
     block_state replaced[SECTION_BLOCKS];
@@ -98,13 +99,14 @@ static void build_palette_of_stand_ins(section_palette *palette, const section *
 static void put_blocks(anvil_encoder *encoder, const chunk *blocks, int index)
 {
     section_palette *palette = &encoder->palette;
-    build_palette_of_stand_ins(palette, &blocks->sections[index]);
+    build_palette_of_stand_ins(encoder, &blocks->sections[index]);
     nbt_begin_compound(&encoder->nbt, "block_states");
     nbt_begin_list(&encoder->nbt, "palette", NBT_COMPOUND, palette->count);
     bool has_entities = false;
     for (int i = 0; i < palette->count; i++) {
-        put_palette_entry(encoder, palette->states[i]);
-        has_entities |= block_entity_type(palette->states[i]) != NULL;
+        palette_entry entry = entry_for(encoder, palette->states[i]);
+        buffer_put(&encoder->nbt, encoder->entries.data + entry.start, entry.size);
+        has_entities |= entry.has_entity;
     }
     if (palette->count > 1)
         put_packed(&encoder->nbt, "data", palette->indices, SECTION_BLOCKS,
@@ -116,24 +118,13 @@ static void put_blocks(anvil_encoder *encoder, const chunk *blocks, int index)
 
 static void put_biomes(buffer *out, const chunk *blocks)
 {
-    uint8_t palette[CHUNK_BIOME_CELLS];
-    uint16_t indices[SECTION_BIOME_CELLS];
-    int count = 0;
-    for (int cell = 0; cell < SECTION_BIOME_CELLS; cell++) {
-        uint8_t wanted = blocks->biomes[cell % CHUNK_BIOME_CELLS];
-        uint16_t index = 0;
-        while (index < count && palette[index] != wanted)
-            index++;
-        if (index == count)
-            palette[count++] = wanted;
-        indices[cell] = index;
-    }
+    biome_palette palette = biome_palette_of(blocks->biomes);
     nbt_begin_compound(out, "biomes");
-    nbt_begin_list(out, "palette", NBT_STRING, count);
-    for (int i = 0; i < count; i++)
-        put_id(out, NULL, biome_traits_of[palette[i]].name);
-    if (count > 1)
-        put_packed(out, "data", indices, SECTION_BIOME_CELLS, bits_for(count));
+    nbt_begin_list(out, "palette", NBT_STRING, palette.count);
+    for (int i = 0; i < palette.count; i++)
+        put_id(out, NULL, biome_traits_of[palette.entries[i]].name);
+    if (palette.count > 1)
+        put_packed(out, "data", palette.indices, SECTION_BIOME_CELLS, bits_for(palette.count));
     nbt_end_compound(out);
 }
 
@@ -266,8 +257,5 @@ void anvil_encode(anvil_encoder *encoder, const chunk *blocks, buffer *out)
 {
     encoder->nbt.size = 0;
     put_chunk(encoder, blocks);
-    size_t room = libdeflate_zlib_compress_bound(encoder->compressor, encoder->nbt.size);
-    uint8_t *to = buffer_reserve(out, room);
-    out->size +=
-        libdeflate_zlib_compress(encoder->compressor, encoder->nbt.data, encoder->nbt.size, to, room);
+    deflate_quickly(&encoder->nbt, out);
 }

@@ -2,6 +2,7 @@
 
 #include "core/block_entity.h"
 #include "core/palette.h"
+#include "core/scratch.h"
 #include "net/block_entities.h"
 #include "net/wire.h"
 
@@ -9,10 +10,10 @@ enum {
     PALETTE_MIN_BITS = 4,
     PALETTE_MAX_BITS = 8,
     BIOME_PALETTE_MAX_BITS = 3,
-    SECTION_BIOME_CELLS = 64,
     LIGHT_MASK_WORDS = 4, /* the tallest world's 254 sections, one below and one above */
 };
 
+/* Each thread keeps one. */
 typedef struct {
     const game_version *version;
     const chunk *blocks;
@@ -44,37 +45,30 @@ static void put_heightmaps(buffer *out, const chunk *blocks)
 
 static void put_biomes(buffer *out, const game_version *version, const chunk *blocks)
 {
-    uint8_t palette[CHUNK_BIOME_CELLS];
-    uint16_t indices[SECTION_BIOME_CELLS], ids[SECTION_BIOME_CELLS];
-    int count = 0;
-    for (int cell = 0; cell < SECTION_BIOME_CELLS; cell++) {
-        uint8_t id = version->biomes[blocks->biomes[cell % CHUNK_BIOME_CELLS]];
-        int index = 0;
-        while (index < count && palette[index] != id)
-            index++;
-        if (index == count)
-            palette[count++] = id;
-        indices[cell] = (uint16_t)index;
-        ids[cell] = id;
-    }
-    bool is_direct = bits_for(count) > BIOME_PALETTE_MAX_BITS;
-    int bits = bits_for(is_direct ? version->biome_count : count);
+    uint8_t ids[CHUNK_BIOME_CELLS];
+    for (int cell = 0; cell < CHUNK_BIOME_CELLS; cell++)
+        ids[cell] = version->biomes[blocks->biomes[cell]];
+    biome_palette palette = biome_palette_of(ids);
+    bool is_direct = bits_for(palette.count) > BIOME_PALETTE_MAX_BITS;
+    int bits = bits_for(is_direct ? version->biome_count : palette.count);
     buffer_put_u8(out, (uint8_t)bits);
-    if (count > 1 && !is_direct)
-        put_varint(out, count);
-    for (int i = 0; i < count && !is_direct; i++)
-        put_varint(out, palette[i]);
-    if (count > 1)
-        packed_write(out, is_direct ? ids : indices, SECTION_BIOME_CELLS, bits);
+    if (palette.count > 1 && !is_direct)
+        put_varint(out, palette.count);
+    for (int i = 0; i < palette.count && !is_direct; i++)
+        put_varint(out, palette.entries[i]);
+    for (int cell = 0; cell < SECTION_BIOME_CELLS && is_direct; cell++)
+        palette.indices[cell] = palette.entries[palette.indices[cell]];
+    if (palette.count > 1)
+        packed_write(out, palette.indices, SECTION_BIOME_CELLS, bits);
 }
 
 static void put_counts(buffer *out, const game_version *version, const section_palette *palette)
 {
-    int solid = 0, fluid = 0;
+    int solid = SECTION_BLOCKS, fluid = 0;
     for (int i = 0; i < palette->count; i++) {
         block_state shown = version_shown_block(version, palette->states[i]);
-        solid += block_is(shown, BLOCK_IS_AIR) ? 0 : palette->uses[i];
-        fluid += block_is(shown, BLOCK_HAS_FLUID) ? palette->uses[i] : 0;
+        solid -= block_is(shown, BLOCK_IS_AIR) ? section_palette_uses(palette, i) : 0;
+        fluid += block_is(shown, BLOCK_HAS_FLUID) ? section_palette_uses(palette, i) : 0;
     }
     buffer_put_u16(out, (uint16_t)solid);
     if (version->protocol >= PROTOCOL_26_1)
@@ -205,9 +199,20 @@ static void put_light(buffer *out, const game_version *version, const chunk *blo
     put_layers(out, &lamps);
 }
 
+static void encoder_free(void *value)
+{
+    encoder *enc = value;
+    buffer_free(&enc->biomes);
+    buffer_free(&enc->sections);
+    buffer_free(&enc->entities);
+    g_free(enc);
+}
+
 void send_chunk(outbox *out, const chunk *blocks)
 {
-    g_autofree encoder *enc = g_new0(encoder, 1);
+    static GPrivate per_thread = G_PRIVATE_INIT(encoder_free);
+    encoder *enc = thread_scratch(&per_thread, sizeof *enc);
+    enc->biomes.size = enc->sections.size = enc->entities.size = enc->entity_count = 0;
     enc->version = out->version;
     enc->blocks = blocks;
     put_biomes(&enc->biomes, out->version, blocks);
@@ -223,10 +228,6 @@ void send_chunk(outbox *out, const chunk *blocks)
     buffer_put(body, enc->entities.data, enc->entities.size);
     put_light(body, out->version, blocks);
     packet_end(out);
-
-    buffer_free(&enc->biomes);
-    buffer_free(&enc->sections);
-    buffer_free(&enc->entities);
 }
 
 void send_forget_chunk(outbox *out, chunk_pos pos)

@@ -2,38 +2,25 @@
 
 #include <assert.h>
 #include <glib.h>
-#include <libdeflate.h>
 
+#include "core/deflate.h"
+#include "core/scratch.h"
 #include "net/wire.h"
 
-typedef struct {
-    struct libdeflate_compressor *compressor;
-    buffer packed;
-} deflater;
-
-static void free_deflater(void *value)
+static void free_packed(void *packed)
 {
-    deflater *own = value;
-    libdeflate_free_compressor(own->compressor);
-    buffer_free(&own->packed);
-    g_free(own);
+    buffer_free(packed);
+    g_free(packed);
 }
 
 /* The result belongs to the thread, and lasts until its next call. */
 static const buffer *deflated(const buffer *plain)
 {
-    static GPrivate per_thread = G_PRIVATE_INIT(free_deflater);
-    deflater *own = g_private_get(&per_thread);
-    if (!own) {
-        own = g_new0(deflater, 1);
-        own->compressor = libdeflate_alloc_compressor(1);
-        g_private_set(&per_thread, own);
-    }
-    size_t bound = libdeflate_zlib_compress_bound(own->compressor, plain->size);
-    own->packed.size = 0;
-    uint8_t *room = buffer_reserve(&own->packed, bound);
-    own->packed.size = libdeflate_zlib_compress(own->compressor, plain->data, plain->size, room, bound);
-    return &own->packed;
+    static GPrivate per_thread = G_PRIVATE_INIT(free_packed);
+    buffer *packed = thread_scratch(&per_thread, sizeof *packed);
+    packed->size = 0;
+    deflate_quickly(plain, packed);
+    return packed;
 }
 
 void outbox_free(outbox *out)

@@ -1,37 +1,74 @@
 #include <pthread.h>
 
+#include "core/wide.h"
 #include "gen/nature/ores.h"
 #include "gen/terrain/plan.h"
 
+/* The plan of a chunk with an array for each part, so that a layer of blocks is a few vector operations. */
 typedef struct {
+    int16_t soil_y[CHUNK_COLUMNS], ground_y[CHUNK_COLUMNS], water_y[CHUNK_COLUMNS];
+    block_state soil[CHUNK_COLUMNS], top[CHUNK_COLUMNS], cap[CHUNK_COLUMNS];
     int rock_top;                /* stone in every column up to here */
     int water_bottom, water_top; /* water in every column */
-} shared_layers;
+    int highest;                 /* of all that is not air */
+    bool has_water;
+} strata;
 
-static shared_layers layers_shared_by(const plan *made, column_pos corner)
+ALWAYS_INLINE void find_strata(const plan *made, column_pos corner, strata *out)
 {
-    shared_layers shared = {INT_MAX, INT_MIN, INT_MAX};
-    for (int z = 0; z < CHUNK_SIZE; z++) {
+    for (int z = 0, i = 0; z < CHUNK_SIZE; z++) {
         const plan_column *column = plan_at(made, (column_pos){corner.x, corner.z + z});
-        for (int x = 0; x < CHUNK_SIZE; x++, column++) {
-            shared.rock_top = MIN(shared.rock_top, column->ground_y - column->soil_depth - 1);
-            shared.water_bottom = MAX(shared.water_bottom, column->ground_y + 1);
-            shared.water_top = MIN(shared.water_top, column->water_y);
+        for (int x = 0; x < CHUNK_SIZE; x++, i++, column++) {
+            out->soil_y[i] = (int16_t)MAX(column->ground_y - column->soil_depth, INT16_MIN);
+            out->ground_y[i] = column->ground_y;
+            out->water_y[i] = column->water_y;
+            out->soil[i] = column->soil;
+            out->top[i] = column->top;
+            out->cap[i] = column->cap;
         }
     }
-    return shared;
+    int lowest_soil = INT_MAX, highest_ground = INT_MIN, lowest_water = INT_MAX, highest = INT_MIN, wet = 0;
+    for (int i = 0; i < CHUNK_COLUMNS; i++) {
+        int ground = out->ground_y[i], water = out->water_y[i], dry = ground + (out->cap[i] != BLOCK_AIR);
+        lowest_soil = MIN(lowest_soil, out->soil_y[i]);
+        highest_ground = MAX(highest_ground, dry);
+        lowest_water = MIN(lowest_water, water);
+        highest = MAX(highest, water);
+        wet |= water > ground;
+    }
+    out->rock_top = lowest_soil - 1;
+    out->water_bottom = highest_ground + 1;
+    out->water_top = lowest_water;
+    out->highest = MAX(highest, highest_ground);
+    out->has_water = wet;
 }
 
-static void paint_column(chunk *blocks, int x, int z, const plan_column *column, shared_layers shared)
+ALWAYS_INLINE void paint_layer(const strata *restrict from, int16_t y, block_state *restrict layer)
 {
-    int soil_bottom = column->ground_y - column->soil_depth;
-    chunk_fill_column(blocks, x, z, shared.rock_top + 1, soil_bottom - 1, BLOCK_STONE);
-    chunk_fill_column(blocks, x, z, soil_bottom, column->ground_y - 1, column->soil);
-    chunk_set(blocks, x, column->ground_y, z, column->top);
-    if (column->water_y > column->ground_y)
-        chunk_fill_column(blocks, x, z, column->ground_y + 1, column->water_y, BLOCK_WATER);
-    if (column->cap != BLOCK_AIR)
-        chunk_set(blocks, x, column->ground_y + 1, z, column->cap);
+    for (int i = 0; i < CHUNK_COLUMNS; i++) {
+        block_state soil = from->soil[i], top = from->top[i], cap = from->cap[i];
+        int16_t ground_y = from->ground_y[i];
+        block_state state = y <= from->water_y[i] ? BLOCK_WATER : BLOCK_AIR;
+        state = ((int16_t)(y - 1) == ground_y) & (cap != BLOCK_AIR) ? cap : state;
+        state = y == ground_y ? top : state;
+        state = y < ground_y ? soil : state;
+        layer[i] = y < from->soil_y[i] ? BLOCK_STONE : state;
+    }
+}
+
+WIDE_LOOPS static void paint_strata(const plan *made, chunk *blocks, strata *found)
+{
+    find_strata(made, box_of_chunk(blocks->pos).min, found);
+    int floor_y = blocks->height.min_y;
+    chunk_fill_layers(blocks, floor_y, found->rock_top, BLOCK_STONE);
+    chunk_fill_layers(blocks, found->water_bottom, found->water_top, BLOCK_WATER);
+    for (int y = MAX(found->rock_top + 1, floor_y); y <= MIN(found->highest, world_max_y(blocks->height));
+         y++) {
+        if (y >= found->water_bottom && y <= found->water_top)
+            continue;
+        block_state *states = section_blocks(&blocks->sections[(y - floor_y) / CHUNK_SIZE]);
+        paint_layer(found, (int16_t)y, states + section_index(0, y, 0));
+    }
 }
 
 typedef struct {
@@ -66,20 +103,18 @@ static void paint_fall(chunk *blocks, int x, int z, const plan_column *column)
 void plan_paint_ground(const plan *made, chunk *blocks)
 {
     column_pos corner = box_of_chunk(blocks->pos).min;
-    shared_layers shared = layers_shared_by(made, corner);
-    int floor_y = blocks->height.min_y;
-    chunk_fill_layers(blocks, floor_y, shared.rock_top, BLOCK_STONE);
-    chunk_fill_layers(blocks, shared.water_bottom, shared.water_top, BLOCK_WATER);
-    for (int z = 0; z < CHUNK_SIZE; z++) {
+    strata found;
+    paint_strata(made, blocks, &found);
+    for (int z = 0; found.has_water && z < CHUNK_SIZE; z++) {
         const plan_column *row = plan_at(made, (column_pos){corner.x, corner.z + z});
         for (int x = 0; x < CHUNK_SIZE; x++) {
-            paint_column(blocks, x, z, &row[x], shared);
             if (row[x].water_y > row[x].ground_y && landcover_is_water(row[x].cover))
                 paint_fall(blocks, x, z, &row[x]);
         }
     }
     /* A whole section of bedrock costs nothing, where a single layer would cost an array. */
-    chunk_fill_layers(blocks, floor_y, CLAMP(shared.rock_top, floor_y, floor_y + CHUNK_SIZE - 1),
+    int floor_y = blocks->height.min_y;
+    chunk_fill_layers(blocks, floor_y, CLAMP(found.rock_top, floor_y, floor_y + CHUNK_SIZE - 1),
                       BLOCK_BEDROCK);
 
     for (int cell = 0; cell < CHUNK_BIOME_CELLS; cell++) {
@@ -91,5 +126,7 @@ void plan_paint_ground(const plan *made, chunk *blocks)
 
 void plan_paint_ores(const plan *made, chunk *blocks)
 {
-    ores_paint(blocks, layers_shared_by(made, box_of_chunk(blocks->pos).min).rock_top + 1);
+    strata found;
+    find_strata(made, box_of_chunk(blocks->pos).min, &found);
+    ores_paint(blocks, found.rock_top + 1);
 }

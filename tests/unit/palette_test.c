@@ -39,7 +39,7 @@ static void a_palette_gives_back_its_section(void **state G_GNUC_UNUSED)
             uses[blocks[i]]++;
         }
         for (int i = 0; i < palette->count; i++)
-            assert_int_equal(palette->uses[i], uses[palette->states[i]]);
+            assert_int_equal(section_palette_uses(palette, i), uses[palette->states[i]]);
     }
 }
 

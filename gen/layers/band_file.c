@@ -94,18 +94,17 @@ bool band_file_read(const char *path, band_set *bands)
     gdal_start();
     const char *const drivers[] = {"GTiff", NULL}, *const only_itself[] = {CPLGetFilename(path), NULL};
     GDALDatasetH dataset = GDALOpenEx(path, GDAL_OF_RASTER, drivers, NULL, only_itself);
-    if (!dataset)
-        return false;
-    g_autofree char *stored = g_strdup(GDALGetMetadataItem(dataset, seal_key, NULL));
+    g_autofree char *stored = dataset ? g_strdup(GDALGetMetadataItem(dataset, seal_key, NULL)) : NULL;
     g_autofree char *stamp = seal_of(bands, false);
     bool is_current = stored && g_str_has_prefix(stored, stamp);
     bool is_read =
         is_current && GDALGetRasterCount(dataset) == bands->count && transfer(dataset, GF_Read, bands);
-    GDALClose(dataset);
+    if (dataset)
+        GDALClose(dataset);
 
     g_autofree char *seal = is_read ? seal_of(bands, true) : NULL;
     bool is_whole = is_read && g_str_equal(stored, seal);
-    if (is_current && !is_whole)
+    if (!stored || (is_current && !is_whole))
         log_warning("%s is damaged, and is made again", path);
     return is_whole;
 }

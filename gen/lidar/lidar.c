@@ -11,11 +11,13 @@
 
 #include "core/files.h"
 #include "core/hash.h"
+#include "core/log.h"
 #include "core/text.h"
 #include "gen/lidar/derive.h"
 #include "gen/lidar/products.h"
 #include "gen/sources/fingerprints.h"
 #include "gen/sources/offline.h"
+#include "gen/sources/seals.h"
 
 #define CONTENTS_NAME "contents"
 #define FINE_FROM_SCALE 1.5
@@ -146,6 +148,12 @@ static void take_survey(lidar_products *made, const char *folder, GKeyFile *cont
     }
 }
 
+static bool is_as_sealed(const char *folder, GKeyFile *contents)
+{
+    uint64_t seal = g_key_file_get_uint64(contents, "1", "seal", NULL);
+    return seal == 0 || seal == seal_of_folder(folder, CONTENTS_NAME);
+}
+
 static bool take_products(lidar_products *made, const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, CONTENTS_NAME, NULL);
@@ -154,7 +162,7 @@ static bool take_products(lidar_products *made, const char *folder)
     if (hold < 0)
         return false;
     if (!g_key_file_load_from_file(contents, path, G_KEY_FILE_NONE, NULL) ||
-        !g_key_file_has_group(contents, "1")) {
+        !g_key_file_has_group(contents, "1") || !is_as_sealed(folder, contents)) {
         close(hold);
         return false;
     }
@@ -173,8 +181,11 @@ static bool make_products(opening *open, const char *folder, int lock, error *er
 {
     g_autoptr(GKeyFile) contents = g_key_file_new();
     g_autofree char *path = g_build_filename(folder, CONTENTS_NAME, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        log_warning("%s is damaged, and is made again", folder);
     folder_remove(folder);
     bool ok = folder_create(folder, err) && surveys_derive(&open->files, folder, contents, err);
+    g_key_file_set_uint64(contents, "1", "seal", seal_of_folder(folder, CONTENTS_NAME));
     g_autofree char *text = g_key_file_to_data(contents, NULL, NULL);
     ok = ok && (syncfs(lock) == 0 || error_set(err, "cannot write %s: %s", folder, g_strerror(errno))) &&
          file_replace(path, text, strlen(text), err);

@@ -1,7 +1,14 @@
 #include "gen/osm/database.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "gen/sources/seals.h"
+
+enum { HEADER_BYTES = 100, SEAL_AT = 60 /* the header's user_version */ };
 
 struct database {
     sqlite3 *connection;
@@ -45,6 +52,29 @@ database *database_create(const char *path)
     database_execute(db, "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                          "PRAGMA cache_size = -16000; BEGIN");
     return db;
+}
+
+bool database_put_in_place(const char *draft, const char *path, error *err)
+{
+    uint32_t seal = seal_of_file(draft, HEADER_BYTES);
+    int file = open(draft, O_WRONLY | O_CLOEXEC);
+    bool ok = (file >= 0 && pwrite(file, &seal, sizeof seal, SEAL_AT) == sizeof seal && fsync(file) == 0 &&
+               rename(draft, path) == 0) ||
+              error_set(err, "cannot write %s: %s", path, g_strerror(errno));
+    if (file >= 0)
+        close(file);
+    return ok;
+}
+
+bool database_is_damaged(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    uint32_t seal = 0;
+    bool has_seal = pread(file, &seal, sizeof seal, SEAL_AT) == sizeof seal;
+    close(file);
+    return !has_seal || (seal != 0 && seal != seal_of_file(path, HEADER_BYTES));
 }
 
 database *database_open(const char *path)

@@ -10,6 +10,10 @@ typedef struct database database;
 
 /* A new one has no journal: it is of no use until it is closed, so it is written under another name. */
 database *database_create(const char *path);
+/* Seals a draft that is complete and closed, and gives it its name. */
+bool database_put_in_place(const char *draft, const char *path, error *err);
+/* Whether the file is there, and not as it was sealed. */
+bool database_is_damaged(const char *path);
 /* Of a file that never changes. */
 database *database_open(const char *path);
 /* Accepts NULL. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/files.h"
+#include "core/log.h"
 #include "gen/lidar/lidar.h"
 #include "gen/osm/cells.h"
 #include "gen/osm/index_state.h"
@@ -105,6 +106,8 @@ bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err)
 {
     g_autofree char *own_folder = g_build_filename(index->folder, "cache/osm", NULL);
     g_autofree char *path = g_build_filename(own_folder, recipe->name, NULL);
+    if (database_is_damaged(path) && unlink(path) == 0)
+        log_warning("%s is damaged, and is made again", path);
     if (osm_load(index, recipe, err))
         return true;
     if (!folder_create(own_folder, err))

@@ -37,13 +37,14 @@ char *file_holding(const char *gdal_path)
     return path;
 }
 
-static bool hash_content(const char *path, uint64_t *out, error *err)
+bool file_hash(const char *path, size_t skipped_bytes, uint64_t *out, error *err)
 {
     enum { BLOCK = 1 << 20 };
     FILE *file = fopen(path, "rbe");
     if (!file)
         return error_set(err, "cannot read %s: %s", path, g_strerror(errno));
     g_autofree uint8_t *bytes = g_malloc(BLOCK);
+    (void)fseeko(file, (off_t)skipped_bytes, SEEK_SET);
     *out = 0;
     for (size_t size = BLOCK; size == BLOCK;) {
         size = fread(bytes, 1, BLOCK, file);
@@ -61,7 +62,7 @@ static bool add_to_raster(ledger *book, raster *file, error *err)
         const fingerprint *known = g_hash_table_lookup(book->known, &print);
         if (known)
             print = *known;
-        else if (!hash_content(part.path, &print.content, err))
+        else if (!file_hash(part.path, 0, &print.content, err))
             return false;
         if (!known)
             g_hash_table_add(book->known, g_memdup2(&print, sizeof print));

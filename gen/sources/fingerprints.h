@@ -7,6 +7,8 @@
 
 /* Of a file's size and date; 0 when it is gone. */
 uint64_t file_version(const char *path);
+/* Of its content, but for its first bytes. */
+bool file_hash(const char *path, size_t skipped_bytes, uint64_t *out, error *err);
 
 /* The file on disk behind a path that may lead into an archive. The caller frees it. */
 char *file_holding(const char *gdal_path);

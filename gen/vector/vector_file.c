@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "gen/sources/crs.h"
 #include "gen/sources/offline.h"
+#include "gen/sources/unpacking.h"
 #include "gen/vector/vector.h"
 
 enum { MOST_FILES = 100000 };
@@ -83,7 +84,8 @@ static bool visit_folder(visiting *walk, const char *folder, error *err)
             continue;
         g_autofree char *path = g_canonicalize_filename(names[i], "/");
         g_autofree char *whole = g_strconcat(folder, path, NULL);
-        ok = visit_file(walk, whole, text_matches("\\.(json|csv)$", whole), err) ||
+        ok = (unpacking_check(whole, err) &&
+              visit_file(walk, whole, text_matches("\\.(json|csv)$", whole), err)) ||
              error_prefix(err, "%s", names[i]);
     }
     CSLDestroy(names);
@@ -97,7 +99,8 @@ static bool visit_path(void *context, error *err)
     const char *prefix = is_zip ? "/vsizip/" : text_matches("\\.gz$", walk->path) ? "/vsigzip/" : "";
     g_autofree char *path = g_strconcat(prefix, walk->path, NULL);
     bool is_folder = is_zip || (g_file_test(path, G_FILE_TEST_IS_DIR) && !text_matches("\\.gdb$", path));
-    if (!(is_folder ? visit_folder(walk, path, err) : visit_file(walk, path, false, err)))
+    if (!unpacking_check(walk->path, err) ||
+        !(is_folder ? visit_folder(walk, path, err) : visit_file(walk, path, false, err)))
         return false;
     if (walk->visited == 0 && walk->others->len > 0)
         return error_set(err, "it has no layer \"%s\", but %s", walk->setting->layer, walk->others->str);

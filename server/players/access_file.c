@@ -4,9 +4,12 @@
 #include <time.h>
 
 #include "config/values.h"
+#include "core/files.h"
 #include "net/profile.h"
 #include "server/json_fields.h"
 #include "server/listener.h"
+
+enum { MOST_BYTES = 16 << 20 };
 
 static const char date_format[] = "%Y-%m-%d %H:%M:%S %z";
 
@@ -180,12 +183,11 @@ static json_object *parse_array(const char *text, size_t size, error *err)
     return root;
 }
 
-static bool add_entries(GPtrArray *entries, const char *text, size_t size, access_list list, error *err)
+static bool add_entries(GPtrArray *entries, const char *text, access_list list, error *err)
 {
-    size_t start = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-    if (start + strspn(text + start, " \t\r\n") == size)
+    if (!text[strspn(text, " \t\n")])
         return true;
-    json_object *root = parse_array(text + start, size - start, err);
+    json_object *root = parse_array(text, strlen(text), err);
     bool ok = root != NULL;
     for (size_t i = 0; ok && i < json_object_array_length(root); i++)
         ok = add_entry(entries, json_object_array_get_idx(root, i), list, err) ||
@@ -200,12 +202,8 @@ GPtrArray *access_file_load(const char *folder, access_list list, error *err)
     g_autoptr(GPtrArray) entries = access_entries_new();
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&entries);
-    g_autofree char *text = NULL;
-    size_t size;
-    GError *cause = NULL;
-    bool ok = g_file_get_contents(path, &text, &size, &cause)
-                  ? add_entries(entries, text, size, list, err) || error_prefix(err, "%s", path)
-                  : error_take(err, cause);
+    g_autofree char *text = file_read_text(path, MOST_BYTES, err);
+    bool ok = text && (add_entries(entries, text, list, err) || error_prefix(err, "%s", path));
     return ok ? g_steal_pointer(&entries) : NULL;
 }
 

@@ -6,6 +6,7 @@
 #include <ogr_srs_api.h>
 
 #include "gen/sources/offline.h"
+#include "gen/sources/unpacking.h"
 #include "server/world/area.h"
 #include "server/world/keys.h"
 
@@ -125,6 +126,8 @@ static GDALDatasetH open_vectors(const char *path)
 
 static bool read_shapes(area_reading *reading, error *err)
 {
+    if (!unpacking_check(reading->path, err))
+        return false;
     GDALDatasetH dataset = open_vectors(reading->path);
     if (!dataset)
         return error_set(err,

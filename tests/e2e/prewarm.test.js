@@ -73,6 +73,12 @@ test('--area takes a zipped folder with a shapefile, and refuses one that is cut
   execFileSync('zip', ['-qr', 'shapes.zip', 'shapes'], { cwd });
   assert.equal((await report(['prewarm', folder, '--area', join(cwd, 'shapes.zip')])).chunks, 3);
 
+  writeFileSync(join(cwd, 'shapes/blank.geojson'), Buffer.alloc(33 << 20, ' '));
+  execFileSync('zip', ['-qr', 'shapes.zip', 'shapes'], { cwd });
+  for (const command of [['prewarm', folder, '--area'], ['import', folder]]) {
+    assert.match((await terrablock([...command, join(cwd, 'shapes.zip')])).stderr, /more than 200 times its size/);
+  }
+
   truncateSync(join(cwd, 'shapes/spots.shp'), 140);
   const run = await terrablock(['prewarm', folder, '--area', join(cwd, 'shapes/spots.shp')]);
   assert.equal(run.status, 1);

@@ -1,7 +1,5 @@
 #include "gen/osm/indexing/build.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -169,15 +167,6 @@ static bool fill_index(building *work, const GArray *files, uint64_t key, error 
     return staging_check(work->stage, err) && database_check(work->index, err);
 }
 
-static bool put_in_place(const char *draft, const char *path, error *err)
-{
-    int descriptor = open(draft, O_RDONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && fsync(descriptor) == 0 && rename(draft, path) == 0) ||
-              error_set(err, "cannot write %s: %s", path, g_strerror(errno));
-    close(descriptor);
-    return ok;
-}
-
 bool osm_build(const char *path, const GArray *files, const corrections *changes, const world_settings *world,
                const geo *frame, const atomic_bool *is_called_off, error *err)
 {
@@ -194,7 +183,7 @@ bool osm_build(const char *path, const GArray *files, const corrections *changes
     bool ok = fill_index(&work, files, osm_build_key(files, changes, world), err);
     staging_free(work.stage);
     database_close(work.index);
-    ok = ok && put_in_place(draft, path, err);
+    ok = ok && database_put_in_place(draft, path, err);
     g_autofree char *flaws = osm_flaws_in_words(&work.totals);
     if (!ok)
         unlink(draft);

@@ -1,6 +1,7 @@
 #include <gdal.h>
 
 #include "gen/sources/offline.h"
+#include "gen/sources/unpacking.h"
 #include "server/design/files/point_rows.h"
 
 bool path_has_ending(const char *path, const char *ending)
@@ -96,6 +97,8 @@ static bool read_layer(point_reader *points, OGRLayerH sheet, int *number, error
 
 static bool read_vectors(point_reader *points, const char *path, error *err)
 {
+    if (!unpacking_check(path, err))
+        return false;
     GDALDatasetH dataset = GDALOpenEx(path, GDAL_OF_VECTOR, NULL, NULL, NULL);
     if (!dataset)
         return error_set(err,

@@ -5,6 +5,12 @@
 
 #include "server/cli/arguments.h"
 #include "server/cli/output.h"
+#include "server/cli/progress.h"
+
+static void show_progress(void *bar, uint64_t done, uint64_t total)
+{
+    progress_update(bar, done, total);
+}
 
 int cli_backup(int argc, char **argv)
 {
@@ -32,7 +38,11 @@ int cli_backup(int argc, char **argv)
 
     error err;
     backup_report copied;
-    if (!world_backup(args.operands[0], output, !skips_regions, &copied, &err))
+    progress *bar = progress_start("Copying", "files");
+    bool ok = world_backup(args.operands[0], output, (backup_options){!skips_regions, show_progress, bar},
+                           &copied, &err);
+    progress_end(bar);
+    if (!ok)
         return cli_fail(&err);
     if (as_json) {
         json_object *result = json_object_new_object();

@@ -6,6 +6,7 @@
 #include "core/log.h"
 #include "server/cli/arguments.h"
 #include "server/cli/output.h"
+#include "server/cli/progress.h"
 
 static void print_json(const check_report *report)
 {
@@ -14,10 +15,16 @@ static void print_json(const check_report *report)
     json_add_int(result, "regions", (int64_t)report->regions);
     json_add_int(result, "chunks", (int64_t)report->chunks);
     json_add_int(result, "edited_chunks", (int64_t)report->edited_chunks);
+    json_add_int(result, "models", (int64_t)report->models);
     json_object *list = json_add_array(result, "problems");
     for (guint i = 0; i < report->problems->len; i++)
         json_add_text(json_append_object(list), "message", report->problems->pdata[i]);
     cli_print_json(result);
+}
+
+static void show_progress(void *bar, uint64_t done, uint64_t total)
+{
+    progress_update(bar, done, total);
 }
 
 int cli_check(int argc, char **argv)
@@ -27,14 +34,16 @@ int cli_check(int argc, char **argv)
     const cli_syntax syntax = {
         "check",
         "DIR [--json]",
-        "Verifies a world's settings, sources, store, edits and saved chunks. It changes none.",
+        "Verifies a world's settings, sources, store, edits, models and saved chunks. It changes none.",
         1,
         1,
         options};
     cli_arguments args;
     if (!cli_parse(&syntax, argc, argv, &args))
         return args.status;
-    check_report report = world_check(args.operands[0]);
+    progress *bar = progress_start("Checking", "regions");
+    check_report report = world_check(args.operands[0], show_progress, bar);
+    progress_end(bar);
     g_autoptr(GPtrArray) problems = report.problems;
     for (guint i = 0; i < problems->len; i++)
         log_error("%s", (const char *)problems->pdata[i]);
@@ -42,7 +51,7 @@ int cli_check(int argc, char **argv)
         print_json(&report);
     else if (problems->len == 0)
         printf("The world is sound. Regions: %" PRIu64 ", saved chunks: %" PRIu64 ", edited chunks: %" PRIu64
-               ".\n",
-               report.regions, report.chunks, report.edited_chunks);
+               ", models: %" PRIu64 ".\n",
+               report.regions, report.chunks, report.edited_chunks, report.models);
     return problems->len == 0 ? EXIT_DONE : EXIT_FAILED;
 }

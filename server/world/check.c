@@ -1,6 +1,23 @@
 #include "server/world/check.h"
 
 #include "server/world/parts.h"
+#include "server/world/store_models.h"
+
+typedef struct {
+    world *place;
+    check_progress *progress;
+    void *context;
+    atomic_uint_fast64_t done;
+    uint64_t total;
+} regions_check;
+
+typedef struct {
+    job task;
+    regions_check *all;
+    region_pos pos;
+    uint64_t sound_chunks;
+    char *problem;
+} region_check;
 
 static bool passes(check_report *report, bool ok, const error *cause)
 {
@@ -9,17 +26,59 @@ static bool passes(check_report *report, bool ok, const error *cause)
     return ok;
 }
 
-static void check_regions(check_report *report, const char *folder, world_height height)
+static void check_region(job *task)
 {
-    g_autofree char *save_folder = g_build_filename(folder, "world", NULL);
-    saved_regions *saved = saved_new(save_folder);
-    g_autoptr(GArray) regions = saved_list(saved);
-    for (guint i = 0; i < regions->len; i++) {
-        error cause;
-        region_pos pos = g_array_index(regions, region_pos, i);
-        report->regions += passes(report, saved_verify(saved, pos, height, &report->chunks, &cause), &cause);
+    region_check *one = (region_check *)task;
+    regions_check *all = one->all;
+    error cause;
+    if (!saved_verify(all->place->saved, one->pos, all->place->height, &one->sound_chunks, &cause))
+        one->problem = g_strdup(cause.message);
+    all->progress(all->context, ++all->done, all->total);
+}
+
+/* The region's corners, however the map is turned. */
+static char *box_around(const geo *frame, region_pos pos)
+{
+    column_box box = box_of_region(pos);
+    lat_lon least = {90, 180}, most = {-90, -180};
+    for (int i = 0; i < 4; i++) {
+        column_pos corner = {i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.z : box.min.z};
+        lat_lon at = geo_to_lat_lon(frame, column_centre(corner));
+        least = (lat_lon){MIN(least.lat, at.lat), MIN(least.lon, at.lon)};
+        most = (lat_lon){MAX(most.lat, at.lat), MAX(most.lon, at.lon)};
     }
-    saved_free(saved);
+    return g_strdup_printf("%.6f,%.6f,%.6f,%.6f", least.lat, least.lon, most.lat, most.lon);
+}
+
+static void report_region(check_report *report, const world *place, const geo *frame, region_check *one)
+{
+    g_autofree char *problem = one->problem, *box = problem ? box_around(frame, one->pos) : NULL;
+    report->chunks += one->sound_chunks;
+    report->regions += !problem;
+    if (problem)
+        g_ptr_array_add(report->problems,
+                        g_strdup_printf("%s; a visit makes it again, with its edits, and so does `terrablock "
+                                        "prewarm %s --bbox %s`",
+                                        problem, place->folder, box));
+}
+
+static void check_regions(check_report *report, regions_check *all)
+{
+    error cause;
+    g_autoptr(geo) frame = geo_new(&all->place->config->world, &cause);
+    if (!passes(report, frame != NULL, &cause))
+        return;
+    g_autoptr(GArray) regions = saved_list(all->place->saved);
+    g_autofree region_check *each = g_new(region_check, regions->len);
+    all->total = regions->len;
+    pool *workers = pool_new((int)g_get_num_processors());
+    for (guint i = 0; i < regions->len; i++) {
+        each[i] = (region_check){{.run = check_region}, all, .pos = g_array_index(regions, region_pos, i)};
+        pool_submit(workers, &each[i].task, PRIORITY_PREWARM);
+    }
+    pool_free(workers);
+    for (guint i = 0; i < regions->len; i++)
+        report_region(report, all->place, frame, &each[i]);
 }
 
 static bool replay(world *place, chunk_pos pos, error *err)
@@ -39,31 +98,27 @@ static void check_edits(check_report *report, world *place)
     }
 }
 
-static bool check_store(const char *folder, error *err)
+static void check_parts(check_report *report, world *place, check_progress *progress, void *context)
 {
-    g_autofree char *path = g_build_filename(folder, "store.sqlite", NULL);
-    store *db = store_open(path, false, err);
-    bool ok = db && store_verify(db, err);
-    store_close(db);
-    return ok;
+    error cause;
+    bool has_store =
+        passes(report, world_open_store(place, &cause) && store_verify(place->db, &cause), &cause);
+    if (has_store)
+        passes(report, store_models_verify(place->db, &report->models, report->problems, &cause), &cause);
+    if (passes(report, world_open_save(place, &cause), &cause))
+        check_regions(report, &(regions_check){place, progress, context, 0, 0});
+    if (has_store && passes(report, world_start_making(place, 0, &cause), &cause))
+        check_edits(report, place);
 }
 
-check_report world_check(const char *folder)
+check_report world_check(const char *folder, check_progress *progress, void *context)
 {
     check_report report = {.problems = g_ptr_array_new_with_free_func(g_free)};
     error cause;
-    g_autoptr(settings) config = world_load_settings(folder, &cause);
-    if (!passes(&report, config != NULL, &cause))
-        return report;
-    g_autofree char *save_folder = g_build_filename(folder, "world", NULL);
-    if (passes(&report, world_check_save_is_ours(save_folder, &cause), &cause))
-        check_regions(&report, folder, (world_height){config->world.min_y, config->world.height});
-    if (!passes(&report, check_store(folder, &cause), &cause))
-        return report;
-    world *place = world_open(folder, (world_options){WORLD_READ, .is_offline = true}, &cause);
+    world *place = world_begin(folder, (world_options){WORLD_READ, .is_offline = true}, &cause);
     if (passes(&report, place != NULL, &cause)) {
-        check_edits(&report, place);
-        passes(&report, world_close(place, &cause), &cause);
+        check_parts(&report, place, progress, context);
+        world_free(place);
     }
     return report;
 }

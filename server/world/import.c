@@ -5,7 +5,7 @@
 #include "gen/models/read/own_folders.h"
 #include "server/world/tuning.h"
 
-enum { MODELS_LISTED = 10000 };
+enum { MODELS_LISTED = 10000, DAYS_TO_RESUME = 7 };
 
 /* Two imports of one path would stage over each other. */
 static GMutex one_at_a_time;
@@ -84,7 +84,7 @@ static bool stage_all(world *place, const import_order *order, GPtrArray *batche
     return count > 0 || !telling || error_set(err, "%s: %s", telling->path, telling->notes.why_empty);
 }
 
-/* What is left behind here does no harm, and the next import sweeps it. */
+/* What is left behind here does no harm, and `import_recover` sweeps it. */
 static void tidy_up(store *db, const GPtrArray *batches, bool is_published)
 {
     const model_batch *last = batches->len > 0 ? batches->pdata[batches->len - 1] : NULL;
@@ -115,6 +115,16 @@ GPtrArray *import_files(world *place, const import_order *order, model_turnover 
     }
     tidy_up(world_store(place), batches, ok);
     return ok ? g_steal_pointer(&batches) : NULL;
+}
+
+void import_recover(world *place)
+{
+    tunings_reapply(place);
+    error err;
+    int64_t long_ago = (g_get_real_time() - DAYS_TO_RESUME * G_TIME_SPAN_DAY) / G_USEC_PER_SEC;
+    if (!staging_discard_before(world_store(place), long_ago, &err) ||
+        !staging_sweep(world_store(place), &err))
+        log_warning("%s", err.message);
 }
 
 bool import_file(world *place, const char *path, error *err)

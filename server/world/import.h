@@ -13,5 +13,8 @@ typedef struct {
 
 /* Stores all of the files and freezes the world, or stores none. Returns a model_batch for each file. */
 GPtrArray *import_files(world *place, const import_order *order, model_turnover *turnover, error *err);
+/* Completes what a killed import left undone after its models took effect, and deletes what imports staged
+ * that nobody has gone on with. A failure is only logged. */
+void import_recover(world *place);
 /* One file, with no options and no report. */
 bool import_file(world *place, const char *path, error *err);

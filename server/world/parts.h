@@ -16,7 +16,7 @@ typedef struct saver saver;
 struct world {
     char *folder, *save_folder;
     world_access access;
-    int lock_file; /* -1 when it is open for reading */
+    struct world_lock *lock; /* NULL when it is open for reading */
     settings *config;
     world_height height;
     store *db;
@@ -59,8 +59,15 @@ static inline void wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, 
 
 /* world.c */
 
-settings *world_load_settings(const char *folder, error *err);
-bool world_check_save_is_ours(const char *save_folder, error *err);
+/* The steps of `world_open`, for whoever wants to go on past one that fails. The first reads the settings and
+ * takes the lock. The last needs all the others to have been tried, and a store. */
+world *world_begin(const char *folder, world_options options, error *err);
+bool world_open_store(world *place, error *err);
+/* After a failure, every region seems empty. */
+bool world_open_save(world *place, error *err);
+bool world_start_making(world *place, int threads, error *err);
+void world_free(world *place);
+
 bool world_describe_level(world *place, level_info *out, error *err);
 /* To be called before each region is written to world/. */
 bool world_prepare_save(world *place, error *err);

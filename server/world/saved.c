@@ -117,38 +117,50 @@ static uint32_t checksum_of(const buffer *bytes, size_t start, size_t size)
 }
 
 /* Appends the compressed chunk, or nothing. */
-static bool read_checked(const saved_region *region, int slot, buffer *out)
+static bool read_checked(const saved_region *region, int slot, buffer *out, error *err)
 {
-    error cause;
     size_t start = out->size;
-    if (region_read(region->file, slot, out, &cause) &&
+    if (region_read(region->file, slot, out, err) &&
         (checksum_of(out, start, out->size - start) == region->records[slot].checksum ||
-         error_set(&cause, "its checksum is wrong")))
+         error_set(err, "its checksum is wrong")))
         return true;
     out->size = start;
-    report_damage(region, &cause);
     return false;
+}
+
+static bool read_or_report(const saved_region *region, int slot, buffer *out)
+{
+    error cause;
+    bool is_read = read_checked(region, slot, out, &cause);
+    if (!is_read)
+        report_damage(region, &cause);
+    return is_read;
 }
 
 bool saved_is_intact(const saved_region *region, int slot)
 {
     buffer bytes = {0};
-    bool is_intact = read_checked(region, slot, &bytes);
+    bool is_intact = read_or_report(region, slot, &bytes);
     buffer_free(&bytes);
     return is_intact;
 }
 
-chunk *saved_chunk(const saved_region *region, chunk_pos pos, world_height height)
+static chunk *decode(const saved_region *region, chunk_pos pos, world_height height, error *err)
 {
     buffer bytes = {0};
-    chunk *blocks = NULL;
-    error cause;
-    if (read_checked(region, region_slot_of(pos), &bytes)) {
-        blocks = anvil_decode(bytes.data, bytes.size, pos, height, &cause);
-        if (!blocks)
-            report_damage(region, &cause);
-    }
+    chunk *blocks = read_checked(region, region_slot_of(pos), &bytes, err)
+                        ? anvil_decode(bytes.data, bytes.size, pos, height, err)
+                        : NULL;
     buffer_free(&bytes);
+    return blocks;
+}
+
+chunk *saved_chunk(const saved_region *region, chunk_pos pos, world_height height)
+{
+    error cause;
+    chunk *blocks = decode(region, pos, height, &cause);
+    if (!blocks)
+        report_damage(region, &cause);
     return blocks;
 }
 
@@ -160,7 +172,7 @@ static void keep_others(const saved_region *present, region_update *update)
         size_t start = bytes->size;
         if (entry->size > 0) {
             update->records[slot].checksum = checksum_of(bytes, entry->start, entry->size);
-        } else if (present->records[slot].revision > 0 && read_checked(present, slot, bytes)) {
+        } else if (present->records[slot].revision > 0 && read_or_report(present, slot, bytes)) {
             *entry = (region_entry){start, bytes->size - start, region_time(present->file, slot)};
             update->records[slot] = present->records[slot];
         } else {
@@ -209,22 +221,20 @@ bool saved_verify(saved_regions *saved, region_pos pos, world_height height, uin
 {
     g_autofree char *path = region_path(saved->folder, pos);
     g_autoptr(region_file) file = region_open(saved->folder, pos, err);
-    saved_region region = {path, file, .damage_reported = ATOMIC_FLAG_INIT};
-    atomic_flag_test_and_set(&region.damage_reported);
+    saved_region region = {.file = file};
     if (!file)
         return false;
-    bool has_note = read_note(file, region.records);
+    if (!read_note(file, region.records))
+        return error_set(err, "%s is damaged from its start", path);
     int damaged = 0;
-    for (int slot = 0; has_note && slot < REGION_SLOTS; slot++) {
-        bool is_saved = region.records[slot].revision > 0;
-        g_autoptr(chunk) blocks = is_saved ? saved_chunk(&region, chunk_of_slot(pos, slot), height) : NULL;
+    for (int slot = 0; slot < REGION_SLOTS; slot++) {
+        if (region.records[slot].revision == 0)
+            continue;
+        g_autoptr(chunk) blocks = decode(&region, chunk_of_slot(pos, slot), height, err);
         *sound += blocks != NULL;
-        damaged += is_saved && !blocks;
+        damaged += !blocks;
     }
-    return (has_note && damaged == 0) ||
-           error_set(
-               err, "%s is damaged; a visit or `terrablock prewarm` makes its chunks again, with their edits",
-               path);
+    return damaged == 0 || error_set(err, "%s is damaged in %d of its chunks", path, damaged);
 }
 
 static bool is_outdated(const region_file *file)

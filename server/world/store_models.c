@@ -1,5 +1,6 @@
 #include "server/world/store_models.h"
 
+#include "gen/models/voxels.h"
 #include "server/world/model_rows.h"
 
 /* No model's id is ever used again, so that a reader never takes a new model for the one that it found. */
@@ -88,6 +89,37 @@ static bool sum_stamps(void *db, uint64_t *out, error *err)
             return false;
     }
     return true;
+}
+
+static bool is_sound(sqlite3_stmt *row)
+{
+    model_seat seat;
+    g_autoptr(voxels) blocks = voxels_decode(column_bytes(row, 2));
+    g_autoptr(mesh) shape = mesh_decode(column_bytes(row, 3));
+    return seat_decode(column_bytes(row, 1), &seat) && blocks && shape;
+}
+
+bool store_models_verify(store *db, uint64_t *sound, GPtrArray *problems, error *err)
+{
+    sqlite3_stmt *row = store_prepare(db,
+                                      "SELECT path, seat, voxels, mesh FROM model_files f CROSS JOIN models"
+                                      " ON file = f.id WHERE " FILE_IS_LIVE,
+                                      err);
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    while (row && store_row(row)) {
+        const char *path = (const char *)sqlite3_column_text(row, 0);
+        if (is_sound(row))
+            ++*sound;
+        else if (g_hash_table_add(named, g_strdup(path)))
+            g_ptr_array_add(problems, g_strdup_printf("a stored model is damaged; import %s again", path));
+    }
+    row = row && store_finish(db, row, err)
+              ? store_prepare(db, "SELECT 1 WHERE rtreecheck('model_boxes') != 'ok'", err)
+              : NULL;
+    if (row && store_row(row))
+        g_ptr_array_add(problems,
+                        g_strdup("the store's index of models is damaged; restore it from a backup"));
+    return row && store_finish(db, row, err);
 }
 
 model_archive store_model_archive(store *db)

@@ -90,8 +90,8 @@ static bool recall_models(store *db, model_batch *batch, error *err)
 
 static bool add_file(store *db, model_batch *batch, uint64_t signature, error *err)
 {
-    sqlite3_stmt *row =
-        store_prepare(db, "INSERT INTO model_files VALUES (NULL, '?' || ?1, '', 0, 0, 0, 0, 0)", err);
+    sqlite3_stmt *row = store_prepare(
+        db, "INSERT INTO model_files VALUES (NULL, '?' || ?1, '', unixepoch(), 0, 0, 0, 0)", err);
     if (!row)
         return false;
     sqlite3_bind_text(row, 1, batch->path, -1, SQLITE_STATIC);
@@ -125,7 +125,9 @@ bool staging_open(store *db, model_batch *batch, uint64_t signature, error *err)
     if (!store_finish(db, row, err))
         return false;
     if (resumes)
-        return recall_models(db, batch, err);
+        return run_with_id(db, "UPDATE model_files SET content = unixepoch() WHERE id = ?1", batch->id,
+                           err) &&
+               recall_models(db, batch, err);
     if (!store_begin(db, err))
         return false;
     bool ok = store_end(db, staging_discard(db, batch, err) && add_file(db, batch, signature, err), err);
@@ -249,6 +251,11 @@ bool staging_complete(store *db, model_batch *batch, error *err)
 bool staging_discard(store *db, const model_batch *batch, error *err)
 {
     return run_with_id(db, RETIRE_FILE, batch->id, err);
+}
+
+bool staging_discard_before(store *db, int64_t time, error *err)
+{
+    return run_with_id(db, RETIRE_FILES "path GLOB '[?]*' AND content < ?1", time, err);
 }
 
 #define SOME_MODELS " WHERE id IN (SELECT id FROM models WHERE file = ?1 ORDER BY id LIMIT " PAGE ")"

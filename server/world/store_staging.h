@@ -41,6 +41,8 @@ bool staging_add(store *db, model_batch *batch, const built_model *models, size_
 bool staging_complete(store *db, model_batch *batch, error *err);
 /* Marks what was staged for `staging_sweep`. */
 bool staging_discard(store *db, const model_batch *batch, error *err);
+/* The same for all that was last taken up before this Unix time. */
+bool staging_discard_before(store *db, int64_t time, error *err);
 /* Deletes the models that were discarded or replaced, a few at a time. */
 bool staging_sweep(store *db, error *err);
 

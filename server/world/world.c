@@ -1,10 +1,9 @@
-#include <unistd.h>
-
 #include "core/files.h"
 #include "gen/supply.h"
 #include "server/world/chunks.h"
 #include "server/world/credits.h"
 #include "server/world/design/book.h"
+#include "server/world/import.h"
 #include "server/world/keys.h"
 #include "server/world/lock.h"
 #include "server/world/store_models.h"
@@ -22,11 +21,11 @@ static bool take_lock(world *place, error *err)
 {
     if (place->access == WORLD_READ)
         return true;
-    place->lock_file = (place->access == WORLD_SHARD ? lock_share : lock_take)(place->folder, err);
-    return place->lock_file >= 0;
+    place->lock = (place->access == WORLD_SHARD ? lock_share : lock_take)(place->folder, err);
+    return place->lock != NULL;
 }
 
-bool world_check_save_is_ours(const char *save_folder, error *err)
+static bool check_save_is_ours(const char *save_folder, error *err)
 {
     return !level_is_foreign(save_folder) ||
            error_set(
@@ -36,18 +35,13 @@ bool world_check_save_is_ours(const char *save_folder, error *err)
                save_folder);
 }
 
-settings *world_load_settings(const char *folder, error *err)
-{
-    g_autofree char *path = g_build_filename(folder, "terrablock.conf", NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return settings_load(path, err);
-    error_set(err, "%s is not a world: it has no terrablock.conf. Make one with `terrablock init`", folder);
-    return NULL;
-}
-
 static bool load_settings(world *place, error *err)
 {
-    place->config = world_load_settings(place->folder, err);
+    g_autofree char *path = file_in(place, "terrablock.conf");
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_set(err, "%s is not a world: it has no terrablock.conf. Make one with `terrablock init`",
+                         place->folder);
+    place->config = settings_load(path, err);
     if (place->config)
         place->height = (world_height){place->config->world.min_y, place->config->world.height};
     return place->config != NULL;
@@ -81,15 +75,18 @@ static bool open_store(world *place, bool create, error *err)
            (place->access == WORLD_WRITE || store_execute(place->db, "PRAGMA query_only = ON", err));
 }
 
-static bool open_save(world *place, error *err)
+bool world_open_store(world *place, error *err)
 {
-    bool is_ours = world_check_save_is_ours(place->save_folder, err);
-    if (!is_ours && place->access != WORLD_READ)
-        return false;
+    return open_store(place, false, err);
+}
+
+bool world_open_save(world *place, error *err)
+{
+    bool is_ours = check_save_is_ours(place->save_folder, err);
     place->saved = saved_new(is_ours ? place->save_folder : NULL);
-    if (place->access == WORLD_WRITE)
+    if (is_ours && place->access == WORLD_WRITE)
         saved_tidy(place->saved, NULL);
-    return true;
+    return is_ours;
 }
 
 static size_t memory_share(const world *place, int percent)
@@ -97,7 +94,7 @@ static size_t memory_share(const world *place, int percent)
     return ((size_t)place->config->server.memory_mb << 20) / 100 * (size_t)percent;
 }
 
-static bool start_making(world *place, int threads, error *err)
+bool world_start_making(world *place, int threads, error *err)
 {
     enum { WORKERS_PER_WRITER = 4 };
     threads = threads > 0 ? threads : place->config->server.threads;
@@ -128,7 +125,6 @@ static world *world_new(const char *folder, world_access access)
     place->folder = g_canonicalize_filename(folder, NULL);
     place->save_folder = file_in(place, "world");
     place->access = access;
-    place->lock_file = -1;
     place->changes = change_feed_new();
     place->builds = xz_table_new((GDestroyNotify)g_queue_free);
     pthread_mutex_init(&place->builds_lock, NULL);
@@ -136,7 +132,7 @@ static world *world_new(const char *folder, world_access access)
     return place;
 }
 
-static void world_free(world *place)
+void world_free(world *place)
 {
     prewarm_queue_free(place->prewarming);
     pool_free(place->edit_queue);
@@ -155,8 +151,7 @@ static void world_free(world *place)
     change_feed_free(place->changes);
     store_close(place->db);
     settings_free(place->config);
-    if (place->lock_file >= 0)
-        close(place->lock_file);
+    lock_release(place->lock);
     g_free(place->save_folder);
     g_free(place->folder);
     g_free(place);
@@ -171,16 +166,30 @@ bool world_create(const char *folder, error *err)
     return ok;
 }
 
-world *world_open(const char *folder, world_options options, error *err)
+world *world_begin(const char *folder, world_options options, error *err)
 {
     world *place = world_new(folder, options.access);
-    if (load_settings(place, err))
-        place->config->download.offline |= options.is_offline || options.access == WORLD_SHARD;
-    if (place->config && take_lock(place, err) && open_store(place, false, err) && open_save(place, err) &&
-        start_making(place, options.threads, err))
-        return place;
-    world_free(place);
-    return NULL;
+    if (!load_settings(place, err) || !take_lock(place, err)) {
+        world_free(place);
+        return NULL;
+    }
+    place->config->download.offline |= options.is_offline || options.access == WORLD_SHARD;
+    return place;
+}
+
+world *world_open(const char *folder, world_options options, error *err)
+{
+    world *place = world_begin(folder, options, err);
+    if (!place)
+        return NULL;
+    if (!world_open_store(place, err) || !(world_open_save(place, err) || options.access == WORLD_READ) ||
+        !world_start_making(place, options.threads, err)) {
+        world_free(place);
+        return NULL;
+    }
+    if (options.access == WORLD_WRITE)
+        import_recover(place);
+    return place;
 }
 
 bool world_close(world *place, error *err)
@@ -240,7 +249,7 @@ bool world_prepare_save(world *place, error *err)
     pthread_mutex_lock(&place->level_lock);
     level_info level;
     provisional_scope outer = provisional_begin(DEMAND_USUAL);
-    bool ok = world_check_save_is_ours(place->save_folder, err) && world_freeze(place, err) &&
+    bool ok = check_save_is_ours(place->save_folder, err) && world_freeze(place, err) &&
               (place->has_level ||
                (world_describe_level(place, &level, err) && level_write(place->save_folder, &level, err))) &&
               credits_write(place->gen, place->save_folder, err);

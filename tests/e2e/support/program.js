@@ -51,5 +51,12 @@ export async function succeed(args, options) {
   return run;
 }
 
+export async function fails(args, message, status = 1) {
+  const run = await terrablock(args);
+  assert.equal(run.status, status, run.output);
+  assert.match(run.stderr, message);
+  return run;
+}
+
 // What a command prints when given --json.
 export const report = async (args) => JSON.parse((await succeed([...args, '--json'])).stdout);

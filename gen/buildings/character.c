@@ -58,7 +58,7 @@ const style_table roof_table = {
 void state_word(fact_sheet *facts, const char *name, const char *word)
 {
     size_t i = 0;
-    while (i < facts->count && strcmp(facts->names[i], name) != 0)
+    while (i < facts->count && (facts->names[i][1] != name[1] || strcmp(facts->names[i], name) != 0))
         i++;
     g_assert(i < MOST_FACTS);
     facts->count = MAX(facts->count, i + 1);
@@ -68,9 +68,14 @@ void state_word(fact_sheet *facts, const char *name, const char *word)
 
 void state_number(fact_sheet *facts, const char *name, double number)
 {
-    char word[FACT_SIZE];
-    g_snprintf(word, sizeof word, "%d", (int)lround(CLAMP(number, -1e8, 1e8)));
-    state_word(facts, name, word);
+    long whole = lround(CLAMP(number, -1e8, 1e8)), left = labs(whole);
+    char word[FACT_SIZE] = "", *first = word + FACT_SIZE - 1;
+    do
+        *--first = (char)('0' + left % 10);
+    while (left /= 10);
+    if (whole < 0)
+        *--first = '-';
+    state_word(facts, name, first);
 }
 
 void apply_facts(const style *sheet, const style_table *table, tag_list tags, const fact_sheet *facts,

@@ -8,10 +8,16 @@
 #define FOOT_M 0.3048
 #define INCH_M 0.0254
 
+/* Most keys differ within two letters, and then a call of strcmp would cost more than it does. */
+static bool is_same_text(const char *a, const char *b)
+{
+    return a[0] == b[0] && (!a[0] || (a[1] == b[1] && strcmp(a, b) == 0));
+}
+
 const char *tag_value(tag_list tags, const char *key)
 {
     for (size_t i = 0; i < tags.count; i++) {
-        if (tags.items[i].key[0] == key[0] && strcmp(tags.items[i].key, key) == 0)
+        if (is_same_text(tags.items[i].key, key))
             return tags.items[i].value;
     }
     return NULL;
@@ -19,19 +25,41 @@ const char *tag_value(tag_list tags, const char *key)
 
 bool tag_is(tag_list tags, const char *key, const char *value)
 {
-    return g_strcmp0(tag_value(tags, key), value) == 0;
+    const char *own = tag_value(tags, key);
+    return own && value ? is_same_text(own, value) : own == value;
+}
+
+bool tag_is_among(tag_list tags, const char *key, const char *const *values)
+{
+    const char *own = tag_value(tags, key);
+    while (own && *values && !is_same_text(own, *values))
+        values++;
+    return own && *values;
+}
+
+bool tag_text_is_set(const char *text)
+{
+    switch (*text) {
+    case 'n':
+    case 'N':
+        return g_ascii_strcasecmp(text, "no") != 0;
+    case 'f':
+    case 'F':
+        return g_ascii_strcasecmp(text, "false") != 0;
+    default:
+        return text[*text == '0'] != '\0';
+    }
 }
 
 bool tag_is_set(tag_list tags, const char *key)
 {
     const char *value = tag_value(tags, key);
-    return value && *value && g_ascii_strcasecmp(value, "no") != 0 &&
-           g_ascii_strcasecmp(value, "false") != 0 && strcmp(value, "0") != 0;
+    return value && tag_text_is_set(value);
 }
 
 static const char *after_spaces(const char *text)
 {
-    while (g_unichar_isspace(g_utf8_get_char(text)))
+    while (*text && !g_ascii_isgraph(*text) && g_unichar_isspace(g_utf8_get_char(text)))
         text = g_utf8_next_char(text);
     return text;
 }
@@ -83,6 +111,10 @@ static double take_unit(const char **text)
 
 static double read_quantity(const char *text, bool is_length)
 {
+    const char *rest = text;
+    double plain = take_decimal(&rest);
+    if (!*rest)
+        return plain;
     /* In "30-40 ft" the unit is of both. */
     double largest = -INFINITY, awaiting_unit = -INFINITY;
     for (text = after_spaces(text + (*text == '~'));; text = g_utf8_next_char(text)) {
@@ -103,6 +135,11 @@ static double read_quantity(const char *text, bool is_length)
         if (*text != ';' && *text != '-' && !g_str_has_prefix(text, "–"))
             return NAN;
     }
+}
+
+double tag_text_metres(const char *text)
+{
+    return read_quantity(text, true);
 }
 
 static double quantity_within(const char *text, bool is_length, double min, double max, double fallback)
@@ -144,10 +181,12 @@ double tag_bearing(tag_list tags, const char *key, double fallback)
 bool tag_colour(tag_list tags, const char *key, rgb *out)
 {
     const char *value = tag_value(tags, key);
+    if (!value)
+        return false;
     char word[24];
     size_t length = 0;
     /* "Light_Grey" and "light grey" are lightgrey; of a list the first counts. */
-    for (; value && *value && *value != ';' && length < sizeof word - 1; value++) {
+    for (; *value && *value != ';' && length < sizeof word - 1; value++) {
         if (!strchr(" _-#", *value))
             word[length++] = g_ascii_tolower(*value);
     }
@@ -160,10 +199,4 @@ bool tag_colour(tag_list tags, const char *key, rgb *out)
                                 g_ascii_xdigit_value(word[i * digits + digits - 1]));
     *out = (rgb){channels[0], channels[1], channels[2]};
     return true;
-}
-
-bool tag_is_among(tag_list tags, const char *key, const char *const *values)
-{
-    const char *value = tag_value(tags, key);
-    return value && g_strv_contains(values, value);
 }

@@ -33,5 +33,9 @@ double tag_metres(tag_list tags, const char *key, double min, double max, double
 /* Degrees clockwise from true north, from "90" or "ESE". */
 double tag_bearing(tag_list tags, const char *key, double fallback);
 
+/* As `tag_is_set` and `tag_metres`, of a value that is at hand. NaN for no length. */
+bool tag_text_is_set(const char *text);
+double tag_text_metres(const char *text);
+
 /* From "#a52", "#AA5522" or a CSS name. */
 bool tag_colour(tag_list tags, const char *key, rgb *out);

@@ -1,7 +1,5 @@
 #include "gen/style/rule.h"
 
-#include <math.h>
-
 #include "config/values.h"
 #include "core/text.h"
 
@@ -226,32 +224,10 @@ bool rule_read_settings(rule *made, const style_table *table, const char *text, 
     return true;
 }
 
-static bool passes(const condition *test, tag_list tags)
+void rule_assign(const rule *made, void *out)
 {
-    if (test->kind == TEST_SET)
-        return tag_is_set(tags, test->key);
-    if (test->kind != TEST_ONE_OF) {
-        double value = tag_metres(tags, test->key, -INFINITY, INFINITY, NAN);
-        return test->kind == TEST_ABOVE ? value > test->limit : value < test->limit;
-    }
-    const char *value = tag_value(tags, test->key);
-    for (char **wanted = test->values; value && *wanted; wanted++) {
-        if ((**wanted | ' ') == (*value | ' ') && g_ascii_strcasecmp(*wanted, value) == 0)
-            return true;
-    }
-    return false;
-}
-
-bool rule_apply(const rule *made, tag_list tags, tag_list facts, void *out)
-{
-    for (guint i = 0; i < made->conditions->len; i++) {
-        const condition *test = &g_array_index(made->conditions, condition, i);
-        if (passes(test, *test->key == '@' ? facts : tags) == test->is_negated)
-            return false;
-    }
     for (guint i = 0; i < made->assignments->len; i++) {
         const assignment *setting = &g_array_index(made->assignments, assignment, i);
         memcpy((char *)out + setting->offset, &setting->value, setting->size);
     }
-    return true;
 }

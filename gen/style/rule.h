@@ -5,7 +5,7 @@
 typedef enum { TEST_SET, TEST_ONE_OF, TEST_ABOVE, TEST_BELOW } test_kind;
 
 typedef struct {
-    const char *key;
+    const char *key; /* interned */
     test_kind kind;
     bool is_negated;
     char **values; /* ends with NULL */
@@ -33,5 +33,5 @@ void rule_clear(void *made);
 bool rule_read_conditions(rule *made, const char *text, error *err);
 bool rule_read_settings(rule *made, const style_table *table, const char *text, error *err);
 
-/* Sets the fields of `out` if every condition holds. */
-bool rule_apply(const rule *made, tag_list tags, tag_list facts, void *out);
+/* Sets the fields of `out` that it names. */
+void rule_assign(const rule *made, void *out);

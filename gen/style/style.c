@@ -5,15 +5,17 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "gen/style/facts.h"
+#include "gen/style/sieve.h"
 
-enum { MOST_STYLE_BYTES = 1 << 20, MOST_RULES = 2000 /* in a table */ };
+enum { MOST_STYLE_BYTES = 1 << 20 };
 
 extern const embedded_file built_in_styles[];
 
 struct style {
     const style_table *const *tables;
-    GPtrArray *names; /* of the tables; ends with NULL */
-    GPtrArray *rules; /* a GArray for each table */
+    GPtrArray *names;  /* of the tables; ends with NULL */
+    GPtrArray *rules;  /* a GArray for each table */
+    GPtrArray *sieves; /* of those rules */
     uint64_t stamp;
 };
 
@@ -85,7 +87,8 @@ style *style_load(const style_table *const *tables, const char *path, error *err
 {
     g_autoptr(style) sheet = g_new0(style, 1);
     *sheet = (style){tables, g_ptr_array_new_null_terminated(1, NULL, TRUE),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), 0};
+                     g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)sieve_free), 0};
     for (; *tables; tables++) {
         GArray *rules = g_array_new(FALSE, FALSE, sizeof(rule));
         g_array_set_clear_func(rules, rule_clear);
@@ -101,6 +104,10 @@ style *style_load(const style_table *const *tables, const char *path, error *err
         if (!text || !read_rules(sheet, path, text, &sheet->stamp, err))
             return NULL;
     }
+    for (guint i = 0; i < sheet->rules->len; i++) {
+        const GArray *rules = sheet->rules->pdata[i];
+        g_ptr_array_add(sheet->sieves, sieve_new((const void *)rules->data, rules->len));
+    }
     return g_steal_pointer(&sheet);
 }
 
@@ -109,6 +116,7 @@ void style_free(style *sheet)
     if (!sheet)
         return;
     g_ptr_array_unref(sheet->names);
+    g_ptr_array_unref(sheet->sieves);
     g_ptr_array_unref(sheet->rules);
     g_free(sheet);
 }
@@ -123,11 +131,7 @@ bool style_apply(const style *sheet, const style_table *table, tag_list tags, ta
     size_t index = 0;
     for (; sheet->tables[index] != table; index++)
         g_assert(sheet->tables[index]);
-    const GArray *rules = sheet->rules->pdata[index];
-    bool any = false;
-    for (guint i = 0; i < rules->len; i++)
-        any |= rule_apply(&g_array_index(rules, rule, i), tags, facts, out);
-    return any;
+    return sieve_apply(sheet->sieves->pdata[index], tags, facts, out);
 }
 
 char *style_built_in(void)

@@ -1,5 +1,5 @@
 #include "gen/city/style_tables.h"
-#include "gen/style/rule.h"
+#include "gen/style/sieve.h"
 #include "support/testing.h"
 
 typedef struct {
@@ -24,12 +24,16 @@ static bool try_rule(const char *conditions, const char *settings, look *out, er
     rule made;
     rule_init(&made);
     *err = (error){0};
-    bool applies = rule_read_conditions(&made, conditions, err) &&
-                   rule_read_settings(&made, &table, settings, err) &&
-                   rule_apply(&made,
+    bool applies =
+        rule_read_conditions(&made, conditions, err) && rule_read_settings(&made, &table, settings, err);
+    if (applies) {
+        sieve *sorted = sieve_new(&made, 1);
+        applies = sieve_apply(sorted,
                               TAGS({"highway", "primary"}, {"oneway", "no"}, {"width", "40 ft"},
-                                   {"name", "High Street"}),
+                                   {"name", "High Street"}, {"@width", "2"}),
                               TAGS({"@lanes", "3"}), out);
+        sieve_free(sorted);
+    }
     rule_clear(&made);
     return applies;
 }
@@ -49,10 +53,13 @@ static void conditions_hold_as_the_manual_says(void **state G_GNUC_UNUSED)
                                           "width>12 width<13",
                                           "@lanes>2, highway",
                                           "name=\"High Street\"",
-                                          "highway !oneway"};
-    static const char *const failing[] = {"oneway",     "!highway", "highway=prim", "highway!=primary|trunk",
-                                          "width>13",   "lanes>2",  "@width>1",     "lit<1",
-                                          "highway lit"};
+                                          "highway !oneway",
+                                          "highway!=trunk highway=primary|trunk"};
+    static const char *const failing[] = {"oneway",       "!highway",
+                                          "highway=prim", "highway!=primary|trunk",
+                                          "width>13",     "lanes>2",
+                                          "@width>1",     "lit<1",
+                                          "highway lit",  "highway=primary|trunk highway!=primary"};
     error err;
     for (size_t i = 0; i < G_N_ELEMENTS(holding); i++) {
         if (!try_rule(holding[i], "", NULL, &err))

@@ -14,6 +14,7 @@ struct cache_entry {
     lack missing;
     int holders;
     bool forgotten;
+    pool *parked_in; /* where jobs await the value, if any do */
     GList idle_link;
 };
 
@@ -22,9 +23,12 @@ struct cache {
     pthread_cond_t made;
     GHashTable *entries;
     GQueue idle; /* entries that nobody holds, the longest unused first */
-    size_t bytes, budget;
+    size_t bytes, idle_bytes, budget;
     void (*free_value)(void *);
 };
+
+static _Thread_local bool may_yield;
+static _Thread_local cache_yield yielded;
 
 /* GLib's own folds the halves together, which makes keys of (x, z) collide along diagonals. */
 static guint hash_key(const void *key)
@@ -51,6 +55,12 @@ static void destroy(cache_entry *entry)
     g_free(entry);
 }
 
+static void end_idling(cache_entry *entry)
+{
+    g_queue_unlink(&entry->owner->idle, &entry->idle_link);
+    entry->owner->idle_bytes -= entry->size;
+}
+
 static void forget(cache_entry *entry)
 {
     if (entry->forgotten)
@@ -58,21 +68,22 @@ static void forget(cache_entry *entry)
     entry->forgotten = true;
     g_hash_table_remove(entry->owner->entries, &entry->key);
     if (entry->holders == 0) {
-        g_queue_unlink(&entry->owner->idle, &entry->idle_link);
+        end_idling(entry);
         destroy(entry);
     }
 }
 
+/* However much is held, some room stays for the rest, or each use of a value would make it again. */
 static void trim(cache *store)
 {
-    while (store->bytes > store->budget && !g_queue_is_empty(&store->idle))
+    while (store->bytes > store->budget && store->idle_bytes > store->budget / 4)
         forget(g_queue_peek_head(&store->idle));
 }
 
 static cache_entry *hold(cache_entry *entry)
 {
     if (entry->holders++ == 0)
-        g_queue_unlink(&entry->owner->idle, &entry->idle_link);
+        end_idling(entry);
     return entry;
 }
 
@@ -80,10 +91,12 @@ static void release(cache_entry *entry)
 {
     if (--entry->holders > 0)
         return;
-    if (entry->forgotten)
+    if (entry->forgotten) {
         destroy(entry);
-    else
+    } else {
         g_queue_push_tail_link(&entry->owner->idle, &entry->idle_link);
+        entry->owner->idle_bytes += entry->size;
+    }
 }
 
 /* Called with the lock held, which it gives up while the maker runs. */
@@ -101,6 +114,8 @@ static cache_entry *make_entry(cache *store, uint64_t key, cache_maker *make, vo
     pthread_mutex_lock(&store->lock);
 
     pthread_cond_broadcast(&store->made);
+    if (entry->parked_in)
+        pool_wake(entry->parked_in, entry);
     if (!value) {
         if (!entry->forgotten)
             g_hash_table_remove(store->entries, &key);
@@ -115,12 +130,19 @@ static cache_entry *make_entry(cache *store, uint64_t key, cache_maker *make, vo
     return entry;
 }
 
-cache_entry *cache_get(cache *store, uint64_t key, cache_maker *make, void *context, error *err)
+static cache_entry *get(cache *store, uint64_t key, cache_maker *make, void *context, bool yields, error *err)
 {
     pthread_mutex_lock(&store->lock);
     cache_entry *entry;
-    while ((entry = g_hash_table_lookup(store->entries, &key)) && !entry->value)
+    while ((entry = g_hash_table_lookup(store->entries, &key)) && !entry->value) {
+        if (yields) {
+            pthread_mutex_unlock(&store->lock);
+            yielded = (cache_yield){store, key};
+            error_set(err, "another thread is making it");
+            return NULL;
+        }
         pthread_cond_wait(&store->made, &store->lock);
+    }
     if (entry && entry->missing.suppliers && lack_is_stale(entry->missing))
         forget(g_steal_pointer(&entry));
     if (entry)
@@ -128,6 +150,41 @@ cache_entry *cache_get(cache *store, uint64_t key, cache_maker *make, void *cont
     entry = entry ? hold(entry) : make_entry(store, key, make, context, err);
     pthread_mutex_unlock(&store->lock);
     return entry;
+}
+
+cache_entry *cache_get(cache *store, uint64_t key, cache_maker *make, void *context, error *err)
+{
+    return get(store, key, make, context, false, err);
+}
+
+cache_entry *cache_get_or_yield(cache *store, uint64_t key, cache_maker *make, void *context, error *err)
+{
+    return get(store, key, make, context, may_yield, err);
+}
+
+void cache_yielding_begin(void)
+{
+    may_yield = true;
+    yielded = (cache_yield){0};
+}
+
+cache_yield cache_yielding_end(void)
+{
+    may_yield = false;
+    return yielded;
+}
+
+void cache_resume(cache_yield to, pool *workers, job *task)
+{
+    pthread_mutex_lock(&to.store->lock);
+    cache_entry *entry = g_hash_table_lookup(to.store->entries, &to.key);
+    if (entry && !entry->value && (!entry->parked_in || entry->parked_in == workers)) {
+        entry->parked_in = workers;
+        pool_park(workers, task, entry);
+    } else {
+        pool_submit(workers, task, task->priority);
+    }
+    pthread_mutex_unlock(&to.store->lock);
 }
 
 cache_entry *cache_peek(cache *store, uint64_t key)

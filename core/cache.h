@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/error.h"
+#include "core/pool.h"
 
 typedef struct cache cache;
 typedef struct cache_entry cache_entry;
@@ -24,6 +25,20 @@ cache_entry *cache_peek(cache *store, uint64_t key);
 const void *cache_value(const cache_entry *entry);
 /* Accepts NULL. */
 void cache_release(cache_entry *entry);
+
+/* Rather than have its worker wait for another thread's maker, a job can yield: between `begin` and `end`,
+ * `cache_get_or_yield` fails where `cache_get` would wait. It is for slow values whose callers pass on a
+ * failure and lose little by it. The job then hands itself to `cache_resume`, and runs again when the value
+ * is there. */
+typedef struct {
+    cache *store; /* NULL: it did not yield */
+    uint64_t key;
+} cache_yield;
+
+cache_entry *cache_get_or_yield(cache *store, uint64_t key, cache_maker *make, void *context, error *err);
+void cache_yielding_begin(void);
+cache_yield cache_yielding_end(void);
+void cache_resume(cache_yield to, pool *workers, job *task);
 
 /* Later calls make the value anew, even if it is being made now. Those who hold the old one keep it. */
 void cache_forget(cache *store, uint64_t key);

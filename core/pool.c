@@ -7,7 +7,7 @@
 struct pool {
     pthread_mutex_t lock;
     pthread_cond_t has_work, is_idle;
-    GSequence *queue;
+    GSequence *queue, *parked;
     uint64_t arrivals;
     int running;
     bool stopping;
@@ -31,7 +31,8 @@ static void dequeue(job *task)
 
 static bool is_idle(const pool *workers)
 {
-    return workers->running == 0 && g_sequence_is_empty(workers->queue);
+    return workers->running == 0 && g_sequence_is_empty(workers->queue) &&
+           g_sequence_is_empty(workers->parked);
 }
 
 static void *work(void *context)
@@ -64,6 +65,7 @@ pool *pool_new(int threads)
     pthread_cond_init(&workers->has_work, NULL);
     pthread_cond_init(&workers->is_idle, NULL);
     workers->queue = g_sequence_new(NULL);
+    workers->parked = g_sequence_new(NULL);
     workers->thread_count = threads;
 
     /* Threads inherit the mask: Ctrl-C must reach the thread that handles it. */
@@ -92,6 +94,7 @@ void pool_free(pool *workers)
     for (int i = 0; i < workers->thread_count; i++)
         pthread_join(workers->threads[i], NULL);
     g_sequence_free(workers->queue);
+    g_sequence_free(workers->parked);
     g_free(workers);
 }
 
@@ -102,6 +105,29 @@ void pool_submit(pool *workers, job *task, int32_t priority)
     task->arrival = workers->arrivals++;
     task->queued = g_sequence_insert_sorted(workers->queue, task, compare_jobs, NULL);
     pthread_cond_signal(&workers->has_work);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+void pool_park(pool *workers, job *task, const void *awaited)
+{
+    pthread_mutex_lock(&workers->lock);
+    task->awaited = awaited;
+    task->queued = g_sequence_insert_sorted(workers->parked, task, compare_jobs, NULL);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+void pool_wake(pool *workers, const void *awaited)
+{
+    pthread_mutex_lock(&workers->lock);
+    for (GSequenceIter *next = g_sequence_get_begin_iter(workers->parked); !g_sequence_iter_is_end(next);) {
+        job *task = g_sequence_get(next);
+        next = g_sequence_iter_next(next);
+        if (task->awaited == awaited) {
+            dequeue(task);
+            task->queued = g_sequence_insert_sorted(workers->queue, task, compare_jobs, NULL);
+        }
+    }
+    pthread_cond_broadcast(&workers->has_work);
     pthread_mutex_unlock(&workers->lock);
 }
 

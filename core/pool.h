@@ -21,6 +21,7 @@ typedef struct job {
     int32_t priority; /* from here on, the pool's */
     uint64_t arrival;
     void *queued;
+    const void *awaited;
 } job;
 
 typedef struct pool pool;
@@ -30,7 +31,10 @@ pool *pool_new(int threads);
 void pool_free(pool *workers);
 
 void pool_submit(pool *workers, job *task, int32_t priority);
-/* Both return false when the job is no longer queued: it is running, or has run. */
+/* Submits a job again, as urgent as before, to run once `pool_wake` has been called with `awaited`. */
+void pool_park(pool *workers, job *task, const void *awaited);
+void pool_wake(pool *workers, const void *awaited);
+/* Both return false when the job is no longer queued or parked: it is running, or has run. */
 bool pool_cancel(pool *workers, job *task);
 bool pool_reprioritize(pool *workers, job *task, int32_t priority);
 

@@ -1,6 +1,7 @@
 /* Unlit chunks as a pure function of the settings, the sources, the models and the position.
  * Any thread may call these, several at once; those that take `err` may block on disk. */
 #pragma once
+#include "core/cache.h"
 #include "core/chunk.h"
 #include "core/pool.h"
 #include "gen/geo/geo.h"
@@ -35,6 +36,8 @@ int generator_tile_size(void);
 
 /* The caller owns the chunk. */
 chunk *generator_chunk(generator *gen, chunk_pos pos, error *err);
+/* Keeps the plan of the chunk's tile in memory until it is released. NULL when it is not there now. */
+cache_entry *generator_keep_plan(generator *gen, chunk_pos pos);
 /* Changes whenever a setting, source or model that can affect the area does. Makes no chunk: microseconds. */
 bool generator_stamp(generator *gen, column_box area, uint64_t *out, error *err);
 /* Whether blocks saved under a stamp still stand. Those of another revision do, until an input changes. */

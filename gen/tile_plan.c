@@ -75,12 +75,21 @@ static void *make_plan(void *context, size_t *size, error *err)
     return made;
 }
 
+static uint64_t key_of(generator *gen, tile_pos tile)
+{
+    return xz_key(tile.x, tile.z) + overlay_stamp(generator_overlay(gen), grid_area(tile_grid(tile)));
+}
+
 cache_entry *generator_plan(generator *gen, column_pos at, error *err)
 {
     plan_request request = {gen, tile_of_column(at)};
     g_auto(design_pin) pin = overlay_pin(generator_overlay(gen), NULL);
-    uint64_t designs = overlay_stamp(generator_overlay(gen), grid_area(tile_grid(request.tile)));
-    return cache_get(gen->plans, xz_key(request.tile.x, request.tile.z) + designs, make_plan, &request, err);
+    return cache_get_or_yield(gen->plans, key_of(gen, request.tile), make_plan, &request, err);
+}
+
+cache_entry *generator_keep_plan(generator *gen, chunk_pos pos)
+{
+    return cache_peek(gen->plans, key_of(gen, tile_of_column(box_of_chunk(pos).min)));
 }
 
 /* A later painter may have taken a sign's place. */

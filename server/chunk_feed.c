@@ -67,7 +67,8 @@ static void *encode(void *context, size_t *size, error *err)
 
 static cache_entry *get_packet(chunk_wish *wish, error *err)
 {
-    return cache_get(wish->feed->packets, key_of(wish->version->index, wish->pos), encode, wish, err);
+    return cache_get_or_yield(wish->feed->packets, key_of(wish->version->index, wish->pos), encode, wish,
+                              err);
 }
 
 bool chunk_feed_prepare(chunk_feed *feed, const game_version *version, chunk_pos pos, error *err)
@@ -83,6 +84,7 @@ static void make(task *self)
     provisional_scope outer = provisional_begin(DEMAND_SOON);
     order->packet = get_packet(&order->wish, &err);
     order->outcome = provisional_drop(outer);
+    g_free(order->failure);
     order->failure = order->packet || order->outcome.was_put_off ? NULL : g_strdup(err.message);
 }
 
@@ -97,6 +99,7 @@ static void destroy(chunk_order *order)
     if (!order->is_outdated)
         g_hash_table_remove(order->wish.feed->orders, GSIZE_TO_POINTER(order->key));
     cache_release(order->packet);
+    g_free(order->failure);
     g_free(order);
 }
 
@@ -118,7 +121,7 @@ chunk_order *chunk_order_place(chunk_feed *feed, const game_version *version, ch
     chunk_order *order = g_hash_table_lookup(feed->orders, GSIZE_TO_POINTER(key));
     if (!order) {
         order = g_new(chunk_order, 1);
-        *order = (chunk_order){.making = {.work = make, .done = made},
+        *order = (chunk_order){.making = {.work = make, .done = made, .yields = true},
                                .wish = {feed, version, pos},
                                .key = key,
                                .priority = priority,

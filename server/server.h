@@ -67,6 +67,8 @@ typedef struct task {
     void (*done)(struct task *self); /* then on the loop, always, even while stopping; frees the task */
     /* `work` is run again, a little later, for as long as it is put off (core/provisional.h). */
     bool awaits_downloads;
+    /* `work` is run again after it has failed by yielding (core/cache.h). */
+    bool yields;
 } task;
 
 /* On the world's workers. */

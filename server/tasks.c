@@ -1,5 +1,6 @@
 #include "server/tasks.h"
 
+#include "core/cache.h"
 #include "core/provisional.h"
 #include "server/state.h"
 #include "server/world/edits.h"
@@ -60,9 +61,15 @@ static void run_task(job *self)
 {
     task *work = (task *)self;
     provisional_scope outer = provisional_begin(work->awaits_downloads ? DEMAND_SOON : DEMAND_USUAL);
+    if (work->yields)
+        cache_yielding_begin();
     work->work(work);
+    cache_yield yield = work->yields ? cache_yielding_end() : (cache_yield){0};
     bool was_put_off = provisional_drop(outer).was_put_off;
-    server_post(work->srv, was_put_off && work->awaits_downloads ? put_off : finish_task, work);
+    if (yield.store)
+        cache_resume(yield, work->queue, self);
+    else
+        server_post(work->srv, was_put_off && work->awaits_downloads ? put_off : finish_task, work);
 }
 
 void tasks_resume(server *srv)

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -91,8 +92,17 @@ static void open_closed_streams(void)
     close(file);
 }
 
+/* Planning a tile takes and frees many megabytes. Handed back to the system each time, they cost a tenth
+ * more in page faults. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 int main(int argc, char **argv)
 {
+    keep_freed_memory();
     open_closed_streams();
     /* A peer that hangs up is an error of one write, and no reason to die. */
     signal(SIGPIPE, SIG_IGN);

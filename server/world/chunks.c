@@ -124,7 +124,8 @@ static uint64_t key_of(chunk_pos pos, chunk_inputs inputs)
 
 static cache_entry *get_cached(chunk_request request, error *err)
 {
-    return cache_get(request.place->chunks, key_of(request.pos, request.inputs), make_cached, &request, err);
+    return cache_get_or_yield(request.place->chunks, key_of(request.pos, request.inputs), make_cached,
+                              &request, err);
 }
 
 static const cached_chunk *cached_in(const cache_entry *entry)

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "gen/design/design.h"
+#include "gen/layers/tile.h"
 #include "gen/services/fetcher.h"
 #include "gen/supply.h"
 #include "nbt/anvil.h"
@@ -12,6 +13,7 @@
 
 enum {
     GRID = REGION_CHUNKS + 2, /* with the apron that light needs */
+    TILES_ACROSS = REGION_CHUNKS * CHUNK_SIZE / TILE_SIZE + 2,
     STEP_MICROSECONDS = 4000,
     PAUSE_MS = 100,
     PATIENCE_S = 30, /* with a chunk that stays provisional although nothing put it off */
@@ -25,6 +27,11 @@ typedef struct {
 } cell;
 
 typedef struct {
+    int32_t tile_z;
+    cache_entry *entry;
+} kept_plan;
+
+typedef struct {
     job task;
     const build_order *order;
     region_pos pos;
@@ -34,10 +41,12 @@ typedef struct {
     lack missing;       /* of the chunk at which it stopped */
     gint64 lacks_since; /* 0: the last chunk lacked nothing */
     error failure;
+    cache_yield yield;
     cache_entry *seen;    /* the file as it was at the start */
     earthworks *designed; /* likewise, so that stamps and blocks agree */
     anvil_encoder *encoder;
     cell rows[3][GRID]; /* the row being saved and the two beside it, in turn */
+    kept_plan plans[TILES_ACROSS];
     region_update update;
 } region_build;
 
@@ -76,11 +85,23 @@ static bool find_stamp(region_build *build, chunk_pos pos, chunk_stamp *out, err
     return true;
 }
 
+/* Each row of chunks comes back to the same tiles, and other work must not push them out in between. */
+static void keep_plan(region_build *build, chunk_pos pos)
+{
+    tile_pos tile = tile_of_column(box_of_chunk(pos).min);
+    kept_plan *kept = &build->plans[tile.x - tile_of_column(box_of_region(build->pos).min).x + 1];
+    if (kept->entry && kept->tile_z == tile.z)
+        return;
+    cache_release(kept->entry);
+    *kept = (kept_plan){tile.z, generator_keep_plan(build->order->place->gen, pos)};
+}
+
 static const light_survey *survey_at(region_build *build, chunk_pos pos, error *err)
 {
     const build_order *order = build->order;
     cell *near = cell_at(build, pos);
     if (!near->survey && (near->blocks = chunk_make(order->place, pos, near->inputs, order->force, err))) {
+        keep_plan(build, pos);
         if (order->reshape)
             near->blocks = order->reshape(near->blocks, order->shape);
         near->survey = light_survey_new(near->blocks);
@@ -224,9 +245,11 @@ static void clear_rows(region_build *build)
 {
     for (int i = 0; i < 3; i++)
         clear_row(build->rows[i]);
+    for (int i = 0; i < TILES_ACROSS; i++)
+        cache_release(g_steal_pointer(&build->plans[i].entry));
 }
 
-/* False when the chunk has to wait for downloads. */
+/* False when the chunk has to wait for downloads, or for a plan that another thread is making. */
 static bool try_chunk(region_build *build, chunk_pos pos)
 {
     const build_order *order = build->order;
@@ -235,9 +258,16 @@ static bool try_chunk(region_build *build, chunk_pos pos)
                                                 : order->lacks ? DEMAND_SOON
                                                                : DEMAND_FOR_ADMIN);
     fetcher_ask_as_saver(order->lacks != NULL);
+    cache_yielding_begin();
     bool ok = update_chunk(build, pos, &build->failure);
+    build->yield = cache_yielding_end();
     fetcher_ask_as_saver(false);
     provisional_scope own = provisional_drop(outer);
+    if (build->yield.store) {
+        if (own.missing.suppliers)
+            clear_rows(build);
+        return false;
+    }
     if (!own.was_put_off && (!ok || !own.missing.suppliers)) {
         build->failed = !ok;
         build->lacks_since = 0;
@@ -295,13 +325,17 @@ static void step(job *task)
     if (!build->seen)
         build->failed = !(build->seen = saved_get(destination_of(order), build->pos, &build->failure));
     build->is_put_off = false;
+    build->yield = (cache_yield){0};
     int done = work(build);
     if (order->stepped)
         order->stepped(order->context, done);
     if (!build->failed && build->next_slot < REGION_SLOTS && !build->missing.suppliers && !*order->stop) {
         task->run = build->is_put_off ? pause_build : step;
-        pool_submit(build->is_put_off ? order->place->waiting_room : order->place->workers, task,
-                    order->priority);
+        if (build->yield.store)
+            cache_resume(build->yield, order->place->workers, task);
+        else
+            pool_submit(build->is_put_off ? order->place->waiting_room : order->place->workers, task,
+                        order->priority);
         return;
     }
     clear_rows(build);

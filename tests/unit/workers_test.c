@@ -97,12 +97,88 @@ static void the_budget_drops_the_longest_unused_but_none_that_is_held(void **unu
     cache_free(store);
 }
 
+static void held_values_leave_room_for_others(void **unused G_GNUC_UNUSED)
+{
+    atomic_int made = 0;
+    cache *store = cache_new(5000, g_free);
+    cache_entry *held[6];
+    for (uint64_t key = 0; key < G_N_ELEMENTS(held); key++)
+        held[key] = cache_get(store, key, count_and_make, &made, NULL);
+    for (int i = 0; i < 3; i++)
+        cache_release(cache_get(store, 100, count_and_make, &made, NULL));
+    assert_int_equal(made, 7);
+    for (size_t i = 0; i < G_N_ELEMENTS(held); i++)
+        cache_release(held[i]);
+    assert_true(cache_bytes(store) <= 5000);
+    cache_free(store);
+}
+
+typedef struct {
+    job task;
+    cache *store;
+    pool *workers;
+    sem_t *begun, *gate, *yielded;
+    int runs;
+    bool has_value;
+} yielder;
+
+static void *make_behind_gate(void *context, size_t *size, error *err G_GNUC_UNUSED)
+{
+    const yielder *self = context;
+    sem_post(self->begun);
+    sem_wait(self->gate);
+    return g_malloc(*size = 1);
+}
+
+static void ask_or_yield(job *task)
+{
+    yielder *self = (yielder *)task;
+    sem_t *yielded = self->yielded;
+    error err;
+    self->runs++;
+    cache_yielding_begin();
+    g_autoptr(cache_entry) entry = cache_get_or_yield(self->store, 1, make_behind_gate, self, &err);
+    cache_yield yield = cache_yielding_end();
+    self->has_value = entry != NULL;
+    if (yield.store) {
+        cache_resume(yield, self->workers, task);
+        sem_post(yielded);
+    }
+}
+
+static void a_job_that_yields_frees_its_worker_and_can_be_cancelled(void **unused G_GNUC_UNUSED)
+{
+    sem_t begun, gate, yielded;
+    sem_init(&begun, 0, 0);
+    sem_init(&gate, 0, 0);
+    sem_init(&yielded, 0, 0);
+    cache *store = cache_new(5000, g_free);
+    pool *workers = pool_new(2);
+    yielder jobs[4];
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        jobs[i] = (yielder){{.run = ask_or_yield}, store, workers, &begun, &gate, .yielded = &yielded};
+        pool_submit(workers, &jobs[i].task, 0);
+        sem_wait(i == 0 ? &begun : &yielded);
+    }
+    assert_true(pool_cancel(workers, &jobs[2].task));
+    sem_post(&gate);
+    pool_free(workers);
+    const int runs[] = {1, 2, 1, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        assert_int_equal(jobs[i].runs, runs[i]);
+        assert_int_equal(jobs[i].has_value, i != 2);
+    }
+    cache_free(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_most_urgent_job_runs_first),
         cmocka_unit_test(a_value_is_made_once_however_many_ask),
         cmocka_unit_test(the_budget_drops_the_longest_unused_but_none_that_is_held),
+        cmocka_unit_test(held_values_leave_room_for_others),
+        cmocka_unit_test(a_job_that_yields_frees_its_worker_and_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

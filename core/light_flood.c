@@ -5,13 +5,16 @@
 enum {
     WINDOW = 3 * CHUNK_SIZE,
     MOST_SECTIONS = 256, /* of the tallest world, and the sky above it */
-    CENTRE = (CHUNK_SIZE + 1) * WINDOW + CHUNK_SIZE,
+    HALF_ROW = CHUNK_SIZE / 2,
+    /* The spare row lets walls move north, and the half aligns the strips in which light spreads. */
+    CORNER = WINDOW + HALF_ROW,
+    CENTRE = CORNER + CHUNK_SIZE * WINDOW + CHUNK_SIZE,
 };
 
-/* The masks of nine sections side by side, after a spare row. */
-typedef uint16_t window[(WINDOW + 1) * WINDOW];
+/* The masks of nine sections side by side, from CORNER on. */
+typedef uint16_t window[(WINDOW + 2) * WINDOW];
 
-static _Alignas(32) const window nothing = {0};
+static _Alignas(sizeof(row_vector)) const window nothing = {0};
 
 typedef enum { WALL_EAST, WALL_SOUTH, WALL_TOP, WALL_KINDS } wall_kind;
 
@@ -28,6 +31,7 @@ typedef struct {
     uint16_t grown;                    /* bit y: the current level added something there */
     uint16_t unlit;                    /* bit y: the centre chunk has something there to be lit */
     bool is_settled;                   /* no block in any of the chunks can gain light */
+    bool has_lamps;
 } storey;
 
 struct flood {
@@ -73,7 +77,7 @@ static workspace *room_of(flood *wave, storey *floor)
 
 static int corner_of(int neighbour)
 {
-    return (neighbour / 3 * CHUNK_SIZE + 1) * WINDOW + neighbour % 3 * CHUNK_SIZE;
+    return CORNER + neighbour / 3 * CHUNK_SIZE * WINDOW + neighbour % 3 * CHUNK_SIZE;
 }
 
 static bool any_has(const flood *wave, int index, mask_kind kind)
@@ -151,40 +155,44 @@ typedef struct {
     uint16_t *next;
 } step;
 
-ALWAYS_INLINE void step_row(step from, int at, bool has_walls, row_vector *grown)
+/* Goes south through sixteen columns from `x` on, which reach `beyond` the centre chunk at both ends. */
+ALWAYS_INLINE void step_strip(step from, int x, int beyond, bool has_walls, row_vector *grown)
 {
-    row_vector own = ROW(from.lit, at), west = ROW(from.lit, at - 1), east = ROW(from.lit, at + 1),
-               north = ROW(from.lit, at - WINDOW), south = ROW(from.lit, at + WINDOW);
-    row_vector rising = own, below = ROW(from.below, at), falling = own >> 1 | ROW(from.above, at) << 15;
-    if (has_walls) {
-        west &= ~ROW(from.east, at - 1);
-        east &= ~ROW(from.east, at);
-        north &= ~ROW(from.south, at - WINDOW);
-        south &= ~ROW(from.south, at);
-        rising &= ~ROW(from.top, at);
-        falling &= ~ROW(from.top, at);
-        below &= ~ROW(from.bottom, at);
+    ptrdiff_t at = CENTRE - beyond * WINDOW + x, end = CENTRE + (CHUNK_SIZE + beyond) * WINDOW + x;
+    row_vector north = ROW(from.lit, at - WINDOW) & ~ROW(from.south, at - WINDOW), own = ROW(from.lit, at);
+    for (; at < end; at += WINDOW) {
+        row_vector west = ROW(from.lit, at - 1), east = ROW(from.lit, at + 1), next = ROW(from.lit, at + WINDOW);
+        row_vector south = next, southward = own, rising = own, below = ROW(from.below, at);
+        row_vector falling = own >> 1 | ROW(from.above, at) << (CHUNK_SIZE - 1);
+        if (has_walls) {
+            row_vector south_open = ~ROW(from.south, at), top_open = ~ROW(from.top, at);
+            west &= ~ROW(from.east, at - 1);
+            east &= ~ROW(from.east, at);
+            south &= south_open;
+            southward &= south_open;
+            rising &= top_open;
+            falling &= top_open;
+            below &= ~ROW(from.bottom, at);
+        }
+        row_vector reached = west | east | north | south | rising << 1 | below >> (CHUNK_SIZE - 1) | falling;
+        reached &= ROW(from.passable, at);
+        ROW(from.next, at) = own | reached;
+        *grown |= reached & ~own;
+        north = southward;
+        own = next;
     }
-    row_vector reached = (west | east | north | south | rising << 1 | below >> 15 | falling);
-    reached &= ROW(from.passable, at);
-    ROW(from.next, at) = own | reached;
-    *grown |= reached & ~own;
 }
 
 /* Only blocks within `reach` of the centre chunk can still light it. What the windows hold farther out is
  * left over from other floods, and moves in no faster than the reach shrinks. */
 ALWAYS_INLINE uint16_t step_window(step from, int reach, bool has_walls)
 {
-    enum { HALF = CHUNK_SIZE / 2 };
     row_vector grown = {0};
-    for (int z = -reach; z < CHUNK_SIZE + reach; z++) {
-        int at = CENTRE + z * WINDOW, sideways = reach - MAX(MAX(-z, z - (CHUNK_SIZE - 1)), 0);
-        int beyond = sideways > HALF ? CHUNK_SIZE : HALF;
-        step_row(from, at - beyond, has_walls, &grown);
-        step_row(from, at + beyond, has_walls, &grown);
-        if (beyond == CHUNK_SIZE)
-            step_row(from, at, has_walls, &grown);
-    }
+    step_strip(from, -HALF_ROW, reach, has_walls, &grown);
+    step_strip(from, HALF_ROW, reach, has_walls, &grown);
+    /* This one holds the east end of each row and the west end of the next. */
+    if (reach > HALF_ROW)
+        step_strip(from, CHUNK_SIZE + HALF_ROW, reach - HALF_ROW, has_walls, &grown);
     uint16_t heights = 0;
     for (int x = 0; x < CHUNK_SIZE; x++)
         heights |= grown[x];
@@ -313,6 +321,9 @@ WIDE_LOOPS void flood_from_sky(flood *wave)
 /* Readies a storey and those beside it for the light of lamps, which stays within the world. */
 static void open_around(flood *wave, int index)
 {
+    if (wave->storeys[index].has_lamps)
+        return;
+    wave->storeys[index].has_lamps = true;
     for (int i = MAX(index - 1, 0); i <= MIN(index + 1, wave->section_count - 1); i++) {
         storey *floor = &wave->storeys[i];
         if (floor->is_settled && any_has(wave, i, MASK_PASSABLE)) {

@@ -35,7 +35,7 @@ typedef struct {
     int daylight_number;   /* EMPTY_MASK or FULL_MASK, if it is one of them */
     /* Of the section at hand. */
     section_mask passable, dimming, sealed[FACE_COUNT];
-    unsigned sealed_faces; /* the others' masks hold anything */
+    bool has_seals; /* if not, their masks hold anything */
 } descent;
 
 static void descent_free(void *value)
@@ -62,80 +62,81 @@ ALWAYS_INLINE uint16_t keep_mask(descent *down, const section_mask *mask)
     return (uint16_t)number;
 }
 
-ALWAYS_INLINE void mark(section_mask *restrict mask, const uint16_t *restrict effects, uint16_t effect,
-                        uint16_t heights)
+static void add_lamps(descent *down, const block_state *row, int floor, int z, unsigned heights)
 {
-    for (int i = 0; i < CHUNK_COLUMNS; i++)
-        mask->columns[i] |= effects[i] & effect ? heights : 0;
-}
-
-static void add_lamps(descent *down, const block_state *layer, const uint16_t *effects, int floor,
-                      unsigned heights)
-{
-    for (int i = 0; i < CHUNK_COLUMNS; i++) {
-        for (unsigned left = effects[i] & SHINES ? heights : 0; left; left &= left - 1) {
-            lamp source = {(int16_t)(floor + __builtin_ctz(left)), (uint8_t)(i % CHUNK_SIZE),
-                           (uint8_t)(i / CHUNK_SIZE), block_traits_of[layer[i]].emission};
+    for (int x = 0; x < CHUNK_SIZE; x++) {
+        uint8_t level = block_traits_of[row[x]].emission;
+        for (unsigned left = level ? heights : 0; left; left &= left - 1) {
+            lamp source = {(int16_t)(floor + __builtin_ctz(left)), (uint8_t)x, (uint8_t)z, level};
             buffer_put(&down->lamps, &source, sizeof source);
-            down->lamp_levels |= 1 << source.level;
+            down->lamp_levels |= 1 << level;
         }
     }
 }
 
-/* `layer` is what the section has at each of `heights`. */
-ALWAYS_INLINE void read_layer(descent *down, const block_state *layer, int floor, uint16_t heights)
+ALWAYS_INLINE void mark(section_mask *mask, int z, const row_vector *effects, uint16_t effect, uint16_t heights)
 {
-    uint16_t effects[CHUNK_COLUMNS], any = 0;
-    look_up_layer(effects_of, layer, effects);
-    for (int i = 0; i < CHUNK_COLUMNS; i++)
-        any |= effects[i];
-    mark(&down->passable, effects, ADMITS, heights);
-    mark(&down->dimming, effects, DIMS, heights);
-    for (unsigned faces = any & SEALS; faces; faces &= faces - 1) {
-        int side = __builtin_ctz(faces);
-        if (!(down->sealed_faces >> side & 1))
-            down->sealed[side] = (section_mask){0};
-        mark(&down->sealed[side], effects, (uint16_t)(1 << side), heights);
+    ROW(mask->columns, z * CHUNK_SIZE) |= (row_vector)((*effects & effect) == effect) & heights;
+}
+
+/* `row` is what the section has at each of `heights`. */
+ALWAYS_INLINE void read_row(descent *down, const block_state *row, int floor, int z, uint16_t heights)
+{
+    row_vector effects;
+    look_up_row(effects_of, row, &effects);
+    mark(&down->passable, z, &effects, ADMITS, heights);
+    mark(&down->dimming, z, &effects, DIMS, heights);
+    row_vector seals = effects & SEALS, shining = effects & SHINES;
+    if (row_has_any(&seals)) {
+        if (!down->has_seals)
+            memset(down->sealed, 0, sizeof down->sealed);
+        down->has_seals = true;
+        for (int side = 0; side < FACE_COUNT; side++)
+            mark(&down->sealed[side], z, &effects, (uint16_t)(1 << side), heights);
     }
-    down->sealed_faces |= any & SEALS;
-    if (any & SHINES)
-        add_lamps(down, layer, effects, floor, heights);
+    if (row_has_any(&shining))
+        add_lamps(down, row, floor, z, heights);
 }
 
 ALWAYS_INLINE void read_section(descent *down, const section *part, int floor)
 {
     down->passable = down->dimming = (section_mask){0};
-    down->sealed_faces = 0;
-    block_state same[CHUNK_COLUMNS];
-    for (int y = 0, count; y < CHUNK_SIZE; y += count) {
-        const block_state *layer = section_layers(part, y, same, &count);
-        read_layer(down, layer, floor, (uint16_t)(((1 << count) - 1) << y));
+    down->has_seals = false;
+    row_vector same = (row_vector){0} + part->fill;
+    for (int z = 0; z < CHUNK_SIZE; z++) {
+        const block_state *rows = part->blocks ? part->blocks + section_index(0, 0, z) : (block_state *)&same;
+        unsigned starts = 1 | 1 << CHUNK_SIZE; /* of runs of the same row, and their end */
+        for (size_t y = 1; part->blocks && y < CHUNK_SIZE; y++)
+            starts |= (unsigned)row_is_unlike_below(rows + y * CHUNK_COLUMNS) << y;
+        for (int y = 0, end; y < CHUNK_SIZE; y = end) {
+            starts &= starts - 1;
+            end = __builtin_ctz(starts);
+            read_row(down, rows + section_index(0, y, 0), floor, z, (uint16_t)((1 << end) - (1 << y)));
+        }
     }
 }
 
 ALWAYS_INLINE const uint16_t *seals_of(const descent *down, face side)
 {
-    return (down->sealed_faces >> side & 1 ? &down->sealed[side] : &uniform_masks[EMPTY_MASK])->columns;
+    return (down->has_seals ? &down->sealed[side] : &uniform_masks[EMPTY_MASK])->columns;
 }
 
 /* Returns the heights at which there is shade. */
 ALWAYS_INLINE uint16_t let_daylight_fall(descent *down, section_mask *restrict daylit)
 {
     const uint16_t *tops = seals_of(down, FACE_UP), *bottoms = seals_of(down, FACE_DOWN);
-    section_mask leaving;
-    uint16_t shaded = 0;
-    for (int i = 0; i < CHUNK_COLUMNS; i++) {
-        uint16_t stopped = down->dimming.columns[i] | tops[i] | bottoms[i] >> 1;
+    section_mask shaded;
+    for (int at = 0; at < CHUNK_COLUMNS; at += CHUNK_SIZE) {
+        row_vector stopped = ROW(down->dimming.columns, at) | ROW(tops, at) | ROW(bottoms, at) >> 1;
         for (int step = 1; step < CHUNK_SIZE; step *= 2)
             stopped |= stopped >> step;
-        uint16_t lit = down->daylight.columns[i] & ~stopped;
-        daylit->columns[i] = lit;
-        leaving.columns[i] = (uint16_t) - (lit & ~bottoms[i] & 1);
-        shaded |= down->passable.columns[i] & ~lit;
+        row_vector lit = ROW(down->daylight.columns, at) & ~stopped;
+        ROW(daylit->columns, at) = lit;
+        ROW(down->daylight.columns, at) = -(lit & ~ROW(bottoms, at) & 1);
+        ROW(shaded.columns, at) = ROW(down->passable.columns, at) & ~lit;
     }
-    down->daylight = leaving;
-    down->daylight_number = uniform_number(&leaving);
-    return shaded;
+    down->daylight_number = uniform_number(&down->daylight);
+    return mask_any(&shaded);
 }
 
 WIDE_LOOPS static section_survey survey_mixed(descent *down, const section *part, int floor)
@@ -146,10 +147,8 @@ WIDE_LOOPS static section_survey survey_mixed(descent *down, const section *part
                             .shaded_heights = let_daylight_fall(down, &daylit)};
     found.masks[MASK_PASSABLE] = keep_mask(down, &down->passable);
     found.masks[MASK_DAYLIT] = found.shaded_heights ? keep_mask(down, &daylit) : found.masks[MASK_PASSABLE];
-    for (int side = 0; side < FACE_COUNT; side++) {
-        if (down->sealed_faces >> side & 1)
-            found.masks[MASK_SEALED + side] = keep_mask(down, &down->sealed[side]);
-    }
+    for (int side = 0; down->has_seals && side < FACE_COUNT; side++)
+        found.masks[MASK_SEALED + side] = keep_mask(down, &down->sealed[side]);
     return found;
 }
 

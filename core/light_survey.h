@@ -1,7 +1,7 @@
 /* A chunk's blocks as light sees them, one bit per block. Sections count from the floor of the world. */
 #pragma once
 #include "core/light.h"
-#include "core/section_layers.h"
+#include "core/section_rows.h"
 
 enum { WHOLE_COLUMN = UINT16_MAX };
 

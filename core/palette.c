@@ -1,35 +1,40 @@
 #include "core/palette.h"
 
-#include "core/section_layers.h"
+#include "core/section_rows.h"
 
 /* A state's place in the palette being built, plus one. All zero between calls. */
 static _Thread_local uint16_t place_of[BLOCK_STATE_COUNT];
 
-ALWAYS_INLINE void index_layer(section_palette *palette, const block_state *layer, uint16_t *restrict indices)
+ALWAYS_INLINE void index_row(section_palette *palette, const block_state *row, uint16_t *indices)
 {
-    look_up_layer(place_of, layer, indices);
-    for (int row = 0; row < CHUNK_COLUMNS; row += CHUNK_SIZE) {
-        row_vector unknown = (row_vector)(ROW(indices, row) == 0);
-        for (int i = row, end = row_has_any(&unknown) ? row + CHUNK_SIZE : row; i < end; i++) {
-            if (place_of[layer[i]] == 0) {
-                palette->states[palette->count] = layer[i];
-                place_of[layer[i]] = (uint16_t)++palette->count;
-            }
-            indices[i] = place_of[layer[i]];
+    row_vector places;
+    look_up_row(place_of, row, &places);
+    row_vector unknown = (row_vector)(places == 0);
+    ROW(indices, 0) = places - 1;
+    if (!row_has_any(&unknown))
+        return;
+    for (int x = 0; x < CHUNK_SIZE; x++) {
+        if (place_of[row[x]] == 0) {
+            palette->states[palette->count] = row[x];
+            place_of[row[x]] = (uint16_t)++palette->count;
         }
-        ROW(indices, row) -= 1;
+        indices[x] = place_of[row[x]] - 1;
     }
 }
 
-WIDE_LOOPS static void index_section(const section *part, section_palette *out)
+WIDE_LOOPS static void index_section(const block_state *blocks, section_palette *out)
 {
     out->count = 0;
-    block_state unused[CHUNK_COLUMNS];
-    for (int y = 0, count; y < CHUNK_SIZE; y += count) {
-        uint16_t *indices = out->indices + section_index(0, y, 0);
-        index_layer(out, section_layers(part, y, unused, &count), indices);
-        for (int i = CHUNK_COLUMNS; i < count * CHUNK_COLUMNS; i += CHUNK_SIZE)
-            ROW(indices, i) = ROW(indices, i % CHUNK_COLUMNS);
+    for (int layer = 0; layer < SECTION_BLOCKS; layer += CHUNK_COLUMNS) {
+        unsigned new_rows = layer == 0 ? UINT16_MAX : 0;
+        for (int z = 0, at = layer; layer > 0 && z < CHUNK_SIZE; z++, at += CHUNK_SIZE) {
+            new_rows |= (unsigned)row_is_unlike_below(blocks + at) << z;
+            ROW(out->indices, at) = ROW(out->indices, at - CHUNK_COLUMNS);
+        }
+        for (; new_rows; new_rows &= new_rows - 1) {
+            int at = layer + __builtin_ctz(new_rows) * CHUNK_SIZE;
+            index_row(out, blocks + at, out->indices + at);
+        }
     }
     for (int i = 0; i < out->count; i++)
         place_of[out->states[i]] = 0;
@@ -40,7 +45,7 @@ void section_palette_build(const section *part, section_palette *out)
     out->count = 1;
     out->states[0] = part->fill;
     if (part->blocks)
-        index_section(part, out);
+        index_section(part->blocks, out);
 }
 
 WIDE_LOOPS int section_palette_uses(const section_palette *palette, int index)

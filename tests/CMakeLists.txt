@@ -29,3 +29,7 @@ endfunction()
 add_plain_test(light_test core/light.c core/light_flood.c core/light_survey.c)
 add_plain_test(palette_test core/palette.c)
 add_plain_test(login_test net/cipher.c)
+
+if(TERRABLOCK_SANITIZE STREQUAL ON)
+    add_subdirectory(fuzz)
+endif()

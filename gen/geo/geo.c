@@ -15,6 +15,7 @@ struct geo {
     PJ_CONTEXT *context;
     PJ *projection;
     char *definition;
+    double origin_lon;
     local_frame at_origin;
     int sea_level_y;
     world_height height;
@@ -39,6 +40,7 @@ geo *geo_new(const world_settings *world, error *err)
     }
     double turn = proj_torad(world->rotate);
     frame->at_origin = (local_frame){cos(turn), sin(turn), world->scale};
+    frame->origin_lon = world->origin_lon;
     frame->sea_level_y = world->sea_level_y;
     frame->height = (world_height){world->min_y, world->height};
     return frame;
@@ -83,13 +85,23 @@ projected_point geo_to_projected(const geo *frame, map_point point)
                              -(point.x * local.sin_turn + point.z * local.cos_turn) / local.scale};
 }
 
+/* Around the two points of the equator that lie a quarter of the way round the Earth, the projection's series
+ * diverges, and PROJ may answer with any position, even one inside the world. */
+static bool is_near_singularity(const geo *frame, lat_lon place)
+{
+    const double within_degrees = 10;
+    return fabs(place.lat) < within_degrees &&
+           fabs(remainder(place.lon - frame->origin_lon - 90, 180)) < within_degrees;
+}
+
 bool geo_to_map(const geo *frame, lat_lon place, map_point *out)
 {
     PJ_XY metres = project(frame, PJ_FWD, proj_torad(place.lon), proj_torad(place.lat));
     map_offset blocks = local_to_map(frame->at_origin, (local_offset){metres.x, metres.y, 0});
     /* The origin itself must not fall into column -1 through a rounding error. */
     *out = (map_point){round(blocks.x * 1e6) / 1e6, round(blocks.z * 1e6) / 1e6};
-    return fabs(out->x) < FARTHEST_BLOCK && fabs(out->z) < FARTHEST_BLOCK;
+    return fabs(out->x) < FARTHEST_BLOCK && fabs(out->z) < FARTHEST_BLOCK &&
+           !is_near_singularity(frame, place);
 }
 
 bool geo_to_column(const geo *frame, lat_lon place, column_pos *out)

@@ -48,8 +48,9 @@ static double nmea_time(const char *field)
 static char **nmea_fields(const char *line)
 {
     const char *start = strchr(line, '$');
-    if (!start++)
+    if (!start)
         return NULL;
+    start++;
     size_t length = strcspn(start, "*\r\n");
     int sum = 0;
     for (size_t i = 0; i < length; i++)

@@ -99,6 +99,8 @@ static vertex raised(vertex corner, double height)
 
 void polygons_extrude(polygon_list *list, double height, uint32_t wall_material, uint32_t roof_material)
 {
+    if (list->corners->len == 0)
+        return;
     g_autoptr(GArray) floor = g_array_copy(list->corners);
     g_autoptr(GArray) roof = g_array_copy(list->corners);
     for (guint i = 0; i < roof->len; i++)

@@ -10,7 +10,7 @@ build_packages=(
     tzdata libtimezonemap-data
 )
 test_packages=(
-    libcmocka-dev clang-format clang-tidy mypy pyflakes3 shellcheck
+    libcmocka-dev clang libclang-rt-dev clang-format clang-tidy mypy pyflakes3 shellcheck
     chromium gdal-bin gpsd osmium-tool sqlite3 tmux unzip webp zip
 )
 node_version=22

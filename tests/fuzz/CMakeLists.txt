@@ -11,6 +11,7 @@ set(server_parsers "stages|json_fields|building/|commands/|gps/|players/(chat|ga
 if(CMAKE_C_COMPILER_ID STREQUAL Clang)
     foreach(library core config nbt gen net server)
         target_compile_options(${library} PRIVATE -O0 -w) # GCC is the judge of warnings
+        target_compile_definitions(${library} PRIVATE PLAIN_LOOPS) # clang 14 cannot link the wide ones
         get_target_property(sources ${library} SOURCES)
         list(JOIN ${library}_parsers "|" parsers)
         list(FILTER sources INCLUDE REGEX "/${library}/(${parsers})")

@@ -55,5 +55,19 @@ static inline plan_column *draft_column(const draft *tile, column_pos at)
     return box_contains(tile->area, at) ? &tile->ground->columns[draft_index(tile, at)] : NULL;
 }
 
+static inline bool is_wet(const plan_column *column)
+{
+    return column->water_y > column->ground_y;
+}
+
+static inline bool is_paved(const plan_column *column)
+{
+    return column->use == USE_PAVEMENT || column->use == USE_ROAD || column->use == USE_RAIL;
+}
+
+/* From a column of the grid to those around it: first the four that share a side. */
+static const ptrdiff_t column_steps[] = {
+    -1, 1, -TILE_SIDE, TILE_SIDE, -TILE_SIDE - 1, -TILE_SIDE + 1, TILE_SIDE - 1, TILE_SIDE + 1};
+
 /* A number for columns to name a feature by. Copies the name, which may be NULL. Call it once per feature. */
 uint16_t draft_owner(draft *tile, osm_id id, const char *name);

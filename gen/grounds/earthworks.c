@@ -1,14 +1,11 @@
 /* Small changes to single columns. */
 #include "gen/grounds/steps.h"
 
-static const ptrdiff_t around[] = {
-    -1, 1, -TILE_SIDE, TILE_SIDE, -TILE_SIDE - 1, -TILE_SIDE + 1, TILE_SIDE - 1, TILE_SIDE + 1};
-
 int lowest_dry_y(const plan_column *column)
 {
     int lowest = column->bore ? column->ground_y : INT16_MIN;
-    for (size_t n = 0; n < G_N_ELEMENTS(around); n++)
-        lowest = is_wet(column + around[n]) ? MAX(lowest, column[around[n]].water_y) : lowest;
+    for (size_t n = 0; n < G_N_ELEMENTS(column_steps); n++)
+        lowest = is_wet(column + column_steps[n]) ? MAX(lowest, column[column_steps[n]].water_y) : lowest;
     return MIN(lowest, column->ground_y);
 }
 
@@ -31,8 +28,8 @@ void flood_column(plan_column *column, int y, int depth, block_state lining)
 bool touches_building(const plan_column *column)
 {
     bool touches = column->use == USE_BUILDING;
-    for (size_t n = 0; n < G_N_ELEMENTS(around); n++)
-        touches |= column[around[n]].use == USE_BUILDING;
+    for (size_t n = 0; n < G_N_ELEMENTS(column_steps); n++)
+        touches |= column[column_steps[n]].use == USE_BUILDING;
     return touches;
 }
 

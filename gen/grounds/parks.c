@@ -5,7 +5,6 @@
 #include "gen/streets/paving.h"
 
 enum {
-
     WELL_INSIDE = 5, /* a path nearer to the edge is the street's */
     PLANTING_SPACING = 11,
     MARGIN = 8,
@@ -68,9 +67,7 @@ void parks_find(grounds *work)
         char area[16];
         g_snprintf(area, sizeof area, "%d", (int)fmin(area_m2, INT32_MAX));
         style_apply(tile->inputs->sheet, &park_table, next->tags, TAGS({"@area", area}), &green.look);
-        if (green.look.has_paths && tile->inputs->config->city.streets &&
-
-            !has_mapped_paths(tile, next))
+        if (green.look.has_paths && tile->inputs->config->city.streets && !has_mapped_paths(tile, next))
             park_invent_paths(work, &green);
         green.path_count = work->paths->len - green.first_path;
         if ((green.path_count > 0 || green.look.bench_spacing_m > 0 || green.look.bed_percent > 0) &&

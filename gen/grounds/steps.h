@@ -26,11 +26,6 @@ static inline plan_column *ground_at(const draft *tile, column_pos at)
     return column && !tile->under_model[column - tile->ground->columns] ? column : NULL;
 }
 
-static inline bool is_wet(const plan_column *column)
-{
-    return column->water_y > column->ground_y;
-}
-
 /* Dry, and taken by nothing. Accepts NULL. */
 static inline bool is_vacant(const plan_column *column)
 {

@@ -12,7 +12,7 @@ block_state *land_plan_ground(draft *tile)
 
 static bool is_untouched(const plan_column *column)
 {
-    return column->use <= USE_KEPT_CLEAR && column->cap == BLOCK_AIR && column->water_y <= column->ground_y;
+    return column->use <= USE_KEPT_CLEAR && column->cap == BLOCK_AIR && !is_wet(column);
 }
 
 void land_plan_fixtures(draft *tile, block_state *plants)

@@ -1,6 +1,7 @@
 /* Rows, graves and the lines of pitches, laid along an area's longest side. */
 #include "core/hash.h"
 #include "gen/land/steps.h"
+#include "gen/streets/course.h"
 
 #define LANE_M 2.4
 #define LEAST_FILLED_SHARE 0.8 /* of its rectangle, for an area to be marked as a pitch */
@@ -10,30 +11,22 @@ typedef struct {
     map_point centre, along;
     double half_length, half_width;
     double half_line; /* the least that leaves a line unbroken at this angle */
-} rectangle;
+} pitch_frame;
 
-static map_point within(const rectangle *frame, map_point point)
+static map_point within(const pitch_frame *frame, map_point point)
 {
     double x = point.x - frame->centre.x, z = point.z - frame->centre.z;
     return (map_point){x * frame->along.x + z * frame->along.z, z * frame->along.x - x * frame->along.z};
 }
 
 /* The pieces of a large area share no side, so they share the world's axes. */
-static rectangle rectangle_of(const feature *area)
+static pitch_frame frame_of(const feature *area)
 {
-    rectangle frame = {.along = {1, 0}, .half_line = 0.5};
+    pitch_frame frame = {.along = {1, 0}, .half_line = 0.5};
     if (area->is_piece)
         return frame;
     const polyline *ring = area->parts;
-    double longest = 0;
-    for (size_t i = 1; i < ring->count; i++) {
-        map_point from = ring->points[i - 1], to = ring->points[i];
-        double length = point_distance(from, to);
-        if (length > longest) {
-            longest = length;
-            frame.along = (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
-        }
-    }
+    frame.along = longest_edge(ring).ahead;
     map_point least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY}, along = frame.along;
     for (size_t i = 0; i < ring->count; i++) {
         map_point at = within(&frame, ring->points[i]);
@@ -42,20 +35,20 @@ static rectangle rectangle_of(const feature *area)
     }
     map_point middle = point_between(least, most, 0.5),
               half = {(most.x - least.x) / 2, (most.z - least.z) / 2};
-    return (rectangle){{middle.x * along.x - middle.z * along.z, middle.x * along.z + middle.z * along.x},
-                       half.x >= half.z ? along : (map_point){-along.z, along.x},
-                       fmax(half.x, half.z),
-                       fmin(half.x, half.z),
-                       fmax(fabs(along.x), fabs(along.z)) / 2};
+    return (pitch_frame){{middle.x * along.x - middle.z * along.z, middle.x * along.z + middle.z * along.x},
+                         half.x >= half.z ? along : (map_point){-along.z, along.x},
+                         fmax(half.x, half.z),
+                         fmin(half.x, half.z),
+                         fmax(fabs(along.x), fabs(along.z)) / 2};
 }
 
-static bool is_on(const rectangle *frame, double off)
+static bool is_on(const pitch_frame *frame, double off)
 {
     return off > -frame->half_line && off <= frame->half_line;
 }
 
 /* In shares of the pitch, so that small ones get the same lines. `at` is from the centre. */
-static bool is_pitch_line(const rectangle *frame, land_pattern pattern, map_point at)
+static bool is_pitch_line(const pitch_frame *frame, land_pattern pattern, map_point at)
 {
     double length = frame->half_length - 1, width = frame->half_width - 1, x = fabs(at.x), z = fabs(at.z);
     double outside = fmax(x - length, z - width);
@@ -74,12 +67,12 @@ static bool is_pitch_line(const rectangle *frame, land_pattern pattern, map_poin
     }
 }
 
-static bool is_on_every(const rectangle *frame, double at, double spacing)
+static bool is_on_every(const pitch_frame *frame, double at, double spacing)
 {
     return spacing <= 1 || is_on(frame, remainder(at, spacing));
 }
 
-static bool is_grave(const rectangle *frame, map_point centre, double spacing)
+static bool is_grave(const pitch_frame *frame, map_point centre, double spacing)
 {
     map_point at = within(frame, centre);
     double row = round(at.z / spacing), place = round(at.x / spacing), x = place * spacing, z = row * spacing;
@@ -92,7 +85,7 @@ static bool is_grave(const rectangle *frame, map_point centre, double spacing)
 void land_pattern_draw(draft *tile, const feature *area, const land_look *look, const uint16_t *areas,
                        uint16_t number, block_state *plants)
 {
-    rectangle frame = rectangle_of(area);
+    pitch_frame frame = frame_of(area);
     double spacing = geo_blocks(tile->inputs->frame, look->spacing_m),
            lane = fmax(geo_blocks(tile->inputs->frame, LANE_M), 2);
     bool is_pitch = !area->is_piece && frame.half_width >= 4 &&

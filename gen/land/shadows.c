@@ -49,7 +49,6 @@ static bool follows_the_picture(const draft *tile, size_t i)
 /* Breadth first, from all the sunlit ground at once. */
 static void spread_sunlight(draft *tile, uint8_t *light)
 {
-    static const ptrdiff_t sides[] = {-1, 1, -TILE_SIDE, TILE_SIDE};
     g_autofree uint32_t *queue = g_new(uint32_t, TILE_COLUMNS);
     size_t end = 0;
     for (uint32_t i = 0; i < TILE_COLUMNS; i++) {
@@ -58,8 +57,8 @@ static void spread_sunlight(draft *tile, uint8_t *light)
     }
     plan_column *columns = tile->ground->columns;
     for (size_t next = 0; next < end; next++) {
-        for (size_t n = 0; n < G_N_ELEMENTS(sides); n++) {
-            size_t from = queue[next], to = from + sides[n];
+        for (size_t n = 0; n < 4; n++) {
+            size_t from = queue[next], to = from + column_steps[n];
             if (light[to] != SHADED)
                 continue;
             light[to] = LIFTED;

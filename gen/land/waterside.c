@@ -6,9 +6,6 @@
 #define STEEPEST_BEACH 0.22F
 #define ROCKS_BLOCKS 4
 
-static const ptrdiff_t sides[] = {
-    -1, 1, -TILE_SIDE, TILE_SIDE, -TILE_SIDE - 1, -TILE_SIDE + 1, TILE_SIDE - 1, TILE_SIDE + 1};
-
 static void face_with(plan_column *column, block_state top, block_state side, int down_to_y)
 {
     column->top = top;
@@ -21,9 +18,9 @@ static void face_with(plan_column *column, block_state top, block_state side, in
 static int bed_beside(const draft *tile, size_t i)
 {
     int lowest = INT16_MAX;
-    for (size_t n = 0; n < G_N_ELEMENTS(sides); n++) {
-        const plan_column *beside = &tile->ground->columns[i + sides[n]];
-        lowest = beside->water_y > beside->ground_y ? MIN(lowest, beside->ground_y) : lowest;
+    for (size_t n = 0; n < G_N_ELEMENTS(column_steps); n++) {
+        const plan_column *beside = &tile->ground->columns[i + column_steps[n]];
+        lowest = is_wet(beside) ? MIN(lowest, beside->ground_y) : lowest;
     }
     return lowest;
 }
@@ -68,9 +65,9 @@ static void line_pool(draft *tile, size_t i, block_state lining)
 {
     plan_column *column = &tile->ground->columns[i];
     column->top = column->soil = lining;
-    for (size_t n = 0; n < G_N_ELEMENTS(sides); n++) {
-        if (!landcover_is_water(layer_cover(tile, i + sides[n])))
-            face_with(column + sides[n], lining, lining, column->ground_y);
+    for (size_t n = 0; n < G_N_ELEMENTS(column_steps); n++) {
+        if (!landcover_is_water(layer_cover(tile, i + column_steps[n])))
+            face_with(column + column_steps[n], lining, lining, column->ground_y);
     }
 }
 
@@ -143,12 +140,12 @@ static void dig_culvert(draft *tile, const feature *culvert)
     for (guint n = 0; n < columns->len; n++) {
         column_pos at = g_array_index(columns, column_pos, n);
         const plan_column *column = draft_column(tile, at);
-        if (column->water_y > column->ground_y || column->bore)
+        if (is_wet(column) || column->bore)
             continue;
         /* Full of water and sealed, so it stays below all open air beside it. */
         int top_y = MIN(high_y, column->ground_y - 1);
         for (size_t side = 0; side < 4; side++)
-            top_y = MIN(top_y, MAX(column[sides[side]].ground_y, column[sides[side]].water_y));
+            top_y = MIN(top_y, MAX(column[column_steps[side]].ground_y, column[column_steps[side]].water_y));
         sketch_column(tile->before_buildings, at, MIN(low_y, top_y), top_y, BLOCK_WATER, OVER_FILLED);
     }
 }

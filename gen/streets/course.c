@@ -1,18 +1,10 @@
 #include "gen/streets/course.h"
 
-#include "gen/field/outline.h"
-
 /* A turn of more than about 50 degrees is a real corner. */
 #define CORNER_COSINE 0.64
 /* Blocks from a node within which a segment bends towards the next. */
 #define LONGEST_BEND 24.0
 #define SHORTEST_SEGMENT 1e-3
-
-static map_point direction_of(map_point from, map_point to)
-{
-    double length = point_distance(from, to);
-    return (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
-}
 
 /* How far to the right of `own` the curve heads at `node`, per block. The longer segment keeps more of its
  * direction, so that straight streets stay straight. */
@@ -94,6 +86,19 @@ course_place course_at(const course *line, float along)
     share = CLAMP(share, 0, 1);
     return (course_place){point_between(from->at, to->at, share), direction_of(from->at, to->at),
                           mix(from->level, to->level, share)};
+}
+
+course_place longest_edge(const polyline *line)
+{
+    course_place edge = {line->points[0], {1, 0}, 0};
+    double longest = 0;
+    for (const map_point *from = line->points; from + 1 < line->points + line->count; from++) {
+        double length = point_distance(from[0], from[1]);
+        if (length > longest)
+            edge = (course_place){*from, direction_of(from[0], from[1]), 0};
+        longest = MAX(longest, length);
+    }
+    return edge;
 }
 
 /* Opposite samples are averaged, which is exact on any slope, and the median of those leaves out a car, a

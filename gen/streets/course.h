@@ -1,6 +1,7 @@
 /* A way's centre line: a curve through all of its nodes that keeps real corners. */
 #pragma once
 #include "gen/city/survey.h"
+#include "gen/field/outline.h"
 
 typedef struct {
     map_point at;
@@ -31,6 +32,16 @@ typedef struct {
     map_point ahead; /* of length 1; to the right is (-ahead.z, ahead.x) */
     float level;
 } course_place;
+
+/* Of length 1. The points differ. */
+static inline map_point direction_of(map_point from, map_point to)
+{
+    double length = point_distance(from, to);
+    return (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
+}
+
+/* The start and direction of its longest segment. */
+course_place longest_edge(const polyline *line);
 
 /* Needs two stations. Beyond an end, gives that end. */
 course_place course_at(const course *line, float along);

@@ -21,8 +21,6 @@ const style_table furniture_table = {
                           {.name = "sign", STYLE_BLOCK, offsetof(furniture, sign)},
                           {0}}};
 
-static const char *const face_names[FACE_COUNT] = {"down", "up", "north", "south", "west", "east"};
-
 furniture furniture_of(const city_inputs *inputs, tag_list tags, bool is_beside_road)
 {
     furniture piece = {0};
@@ -54,7 +52,7 @@ static bool take_ground(canvas *sheet, column_pos at, block_pos *out)
     street_cell *cell = canvas_cell(sheet, at);
     if (cell->is_furnished || cell->is_covered || sheet->footprints[canvas_index(sheet, at)] || cell->rail ||
         cell->coat == COAT_STEPS || column->use == USE_BUILDING || column->use == USE_KEPT_CLEAR ||
-        column->water_y > column->ground_y || tile->under_model[column - tile->ground->columns])
+        is_wet(column) || tile->under_model[column - tile->ground->columns])
         return false;
     cell->is_furnished = true;
     if (column->use == USE_FREE) {
@@ -70,7 +68,7 @@ static bool take_ground(canvas *sheet, column_pos at, block_pos *out)
 
 static void put_seat(canvas *sheet, const furniture *piece, block_pos at, face facing)
 {
-    block_state seat = block_with(piece->seat, "facing", face_names[face_opposite(facing)]);
+    block_state seat = block_facing(piece->seat, face_opposite(facing));
     sketch_block(sheet->tile->before_buildings, at, seat);
     column_pos next = column_of_block(block_beside(at, facing >= FACE_WEST ? FACE_SOUTH : FACE_EAST));
     if (canvas_cell(sheet, next)->coat == canvas_cell(sheet, column_of_block(at))->coat &&
@@ -113,8 +111,7 @@ void furniture_put(canvas *sheet, const furniture *piece, furniture_site site)
     for (int i = 0; i < piece->head.count; i++, at.y++) {
         sketch_block(drawn, at, piece->head.items[i]);
         if (i < piece->front.count)
-            sketch_block(drawn, block_beside(at, facing),
-                         block_with(piece->front.items[i], "facing", face_names[facing]));
+            sketch_block(drawn, block_beside(at, facing), block_facing(piece->front.items[i], facing));
     }
     for (size_t i = 0; has_plates && i < G_N_ELEMENTS(site.plates) && site.plates[i].text; i++, at.y++)
         put_plate(sheet->tile, at, piece->sign, site.plates[i]);

@@ -5,7 +5,7 @@
 /* A neighbour further above or below is across a wall. */
 #define WALL_BLOCKS 1.6F
 
-enum { SIDES = 4, EASING_ROUNDS = 2, HIGHEST_EASED = 3 /* half blocks */, UNPAVED = INT16_MIN };
+enum { EASING_ROUNDS = 2, HIGHEST_EASED = 3 /* half blocks */, UNPAVED = INT16_MIN };
 
 static int raised_by(const canvas *sheet, const street_cell *cell)
 {
@@ -32,7 +32,7 @@ static int lowest_deck(const canvas *sheet, size_t index)
     const plan_column *column = cell->coat == COAT_PATH || cell->coat == COAT_STEPS
                                     ? draft_column(sheet->tile, canvas_column(sheet, index))
                                     : NULL;
-    return column && column->water_y > column->ground_y && canvas_way(sheet, cell->way)->section.footbridge
+    return column && is_wet(column) && canvas_way(sheet, cell->way)->section.footbridge
                ? 2 * (column->water_y + 1)
                : UNPAVED;
 }
@@ -148,10 +148,9 @@ static column_use use_of(const street_cell *cell)
 /* Ground that was dug below the water beside it would be flooded. */
 static int kept_dry(const plan_column *column, int y)
 {
-    static const ptrdiff_t steps[SIDES] = {-TILE_SIDE, TILE_SIDE, -1, 1};
     for (int side = 0; side < SIDES && y < column->water_y; side++) {
-        const plan_column *other = column + steps[side];
-        if (other->water_y > other->ground_y)
+        const plan_column *other = column + column_steps[side];
+        if (is_wet(other))
             y = MAX(y, MIN(other->water_y, column->water_y));
     }
     return y;
@@ -168,7 +167,7 @@ static void pave_column(canvas *sheet, column_pos at, plan_column *column)
         lowest_deck(sheet, i) != UNPAVED ? way->section.footbridge : surface_of(sheet, cell);
     block_state cap = cap_of(sheet, i, surface);
     int y = floor_div(sheet->halves[i], 2);
-    if (column->water_y > column->ground_y && y > column->water_y) {
+    if (is_wet(column) && y > column->water_y) {
         sketch_block(sheet->tile->before_buildings, (block_pos){at.x, y, at.z}, surface);
         if (cap != BLOCK_AIR)
             sketch_block(sheet->tile->before_buildings, (block_pos){at.x, y + 1, at.z}, cap);
@@ -206,7 +205,7 @@ void canvas_lay(canvas *sheet)
                 continue;
             if (cell->coat != COAT_NONE)
                 pave_column(sheet, at, column);
-            else if (column->use == USE_FREE && column->water_y == column->ground_y)
+            else if (column->use == USE_FREE && !is_wet(column))
                 column->ground_y = column->water_y =
                     (int16_t)kept_dry(column, (int)floorf(cell->level + 0.5F));
         }

@@ -76,7 +76,7 @@ static float land_level(const canvas *sheet, column_pos at)
     ground_sample ground = survey_ground(sheet->tile->around, at);
     const plan_column *column =
         box_contains(box_grown(sheet->tile->area, -1), at) ? draft_column(sheet->tile, at) : NULL;
-    if (column && column->use != USE_BUILDING && column->water_y == column->ground_y &&
+    if (column && column->use != USE_BUILDING && !is_wet(column) &&
         fabsf(ground.level - column->ground_y) > 0.51F)
         return column->ground_y;
     return ground_is_water(ground) ? roundf(ground.level) + 1 : ground.level;

@@ -106,19 +106,6 @@ static void mark_lanes(canvas *sheet, const street *way)
     }
 }
 
-static course_place longest_edge(const polyline *ring)
-{
-    course_place edge = {ring->points[0], {1, 0}, 0};
-    double longest = 0;
-    for (const map_point *from = ring->points; from + 1 < ring->points + ring->count; from++) {
-        double length = point_distance(from[0], from[1]);
-        if (length > longest)
-            edge = (course_place){*from, {(from[1].x - from->x) / length, (from[1].z - from->z) / length}, 0};
-        longest = fmax(longest, length);
-    }
-    return edge;
-}
-
 /* Bays stand beside the mapped aisles, or else in rows along the longest side. */
 static void mark_bays(canvas *sheet, const street *park)
 {

@@ -87,10 +87,8 @@ size_t network_arms(const network *ways, map_point node, arm out[MOST_ARMS])
             if (here->index == (is_forward ? line->count - 1 : 0))
                 continue;
             map_point next = line->points[is_forward ? here->index + 1 : here->index - 1];
-            double length = point_distance(node, next);
-            if (length > 0)
-                out[count++] =
-                    (arm){here->way, {(next.x - node.x) / length, (next.z - node.z) / length}, is_forward};
+            if (!points_equal(node, next))
+                out[count++] = (arm){here->way, direction_of(node, next), is_forward};
         }
     }
     return count;

@@ -2,7 +2,7 @@
 
 #include "gen/buildings/materials.h"
 
-enum { DASH_BLOCKS = 3, DASH_PERIOD = 8, RUNWAY_DASH_FACTOR = 6, REMEMBERED_BLOCKS = 509, SIDES = 4 };
+enum { DASH_BLOCKS = 3, DASH_PERIOD = 8, RUNWAY_DASH_FACTOR = 6, REMEMBERED_BLOCKS = 509 };
 
 typedef struct {
     block_state block, slab, stairs[SIDES];
@@ -30,7 +30,6 @@ static block_state nearest_with_stairs(block_state block)
 /* A town is paved with few blocks, so each thread remembers those that it has met. */
 static const part_blocks *parts_of(block_state block)
 {
-    static const char *const facings[SIDES] = {"north", "south", "west", "east"};
     static _Thread_local part_blocks remembered[REMEMBERED_BLOCKS];
     part_blocks *parts = &remembered[block % REMEMBERED_BLOCKS];
     if (parts->block == block && parts->slab != BLOCK_AIR)
@@ -39,7 +38,7 @@ static const part_blocks *parts_of(block_state block)
     *parts = (part_blocks){.block = block,
                            .slab = material_slab(material_slab(block) != BLOCK_AIR ? block : similar)};
     for (int side = 0; side < SIDES; side++)
-        parts->stairs[side] = block_with(material_stairs(similar), "facing", facings[side]);
+        parts->stairs[side] = block_facing(material_stairs(similar), (face)(FACE_NORTH + side));
     return parts;
 }
 

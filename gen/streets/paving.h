@@ -1,5 +1,6 @@
 /* The blocks that surface a way. */
 #pragma once
+#include "gen/buildings/walls/sides.h"
 #include "gen/streets/ribbon.h"
 #include "gen/streets/section.h"
 

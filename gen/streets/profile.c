@@ -207,7 +207,7 @@ void profile_settle(const network *ways, street *way, street_ramps ramps)
     set_levels(tile, way);
 
     g_autofree station *at_grade = g_memdup2(line->stations, line->count * sizeof *at_grade);
-    if (ramps.adjust && !ramps.adjust(ramps.context, way->mapped, &way->section, line)) {
+    if (!ramps.adjust(ramps.context, way->mapped, line)) {
         g_clear_pointer(&way->line, course_free);
         return;
     }

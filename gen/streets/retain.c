@@ -15,7 +15,7 @@ static void rail_off(const canvas *sheet, column_pos at, plan_column *column, in
                      const street_section *section)
 {
     sketch *drawn = sheet->tile->before_buildings;
-    bool is_over_water = column->water_y > column->ground_y;
+    bool is_over_water = is_wet(column);
     bool is_footbridge = is_over_water && section->footbridge != BLOCK_AIR;
     sketch_column(drawn, at, is_over_water ? y : column->ground_y + 1, y,
                   is_footbridge ? section->footbridge : section->wall, OVER_ANYTHING);
@@ -26,7 +26,7 @@ static void rail_off(const canvas *sheet, column_pos at, plan_column *column, in
 static void retain_around(canvas *sheet, column_pos at, const street_cell *cell, plan_column *column)
 {
     const street_section *section = &canvas_way(sheet, cell->way)->section;
-    bool is_deck = column->water_y > column->ground_y;
+    bool is_deck = is_wet(column);
     int y = is_deck ? floor_div(sheet->halves[canvas_index(sheet, at)], 2) : column->ground_y;
     for (int z = -1; z <= 1; z++) {
         for (int x = -1; x <= 1; x++) {
@@ -34,12 +34,12 @@ static void retain_around(canvas *sheet, column_pos at, const street_cell *cell,
             int drop = y - other->ground_y;
             if ((drop < LOWEST_WALL && drop > -LOWEST_WALL) || other->use == USE_BUILDING)
                 continue;
-            if (drop < 0 && other->water_y == other->ground_y)
+            if (drop < 0 && !is_wet(other))
                 face_with(other, section->wall, y);
             else if (drop > 0 && !is_deck)
                 face_with(column, section->wall, other->ground_y);
             if (section->railing == BLOCK_AIR ||
-                (y - other->water_y < LOWEST_RAILED_DROP && !(is_deck && other->water_y > other->ground_y)))
+                (y - other->water_y < LOWEST_RAILED_DROP && !(is_deck && is_wet(other))))
                 continue;
             const street_cell *next = cell + z * CANVAS_SIDE + x;
             if (next->coat == COAT_NONE && other->use == USE_FREE && !cell->is_open)

@@ -8,11 +8,10 @@ typedef struct {
     /* Called for each way near the tile, with the levels that it would have. Changes those that a ramp moves.
      * Stations more than `STREET_MARGIN` beyond the tile's grid have no level and do not matter. False leaves
      * the way out. */
-    bool (*adjust)(void *context, const feature *way, const street_section *section, course *line);
+    bool (*adjust)(void *context, const feature *way, course *line);
     void *context;
 } street_ramps;
 
 enum { STREET_MARGIN = 48 };
 
-/* `ramps.adjust` may be NULL. */
 void streets_plan(draft *tile, street_ramps ramps);

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include "gen/field/outline.h"
 #include "gen/streets/paving.h"
 
 enum {
@@ -35,11 +34,6 @@ static void list_shapes(void)
         shapes[side][side] = shapes[side][face_opposite(side)];
 }
 
-static column_pos column_beside(column_pos at, face side)
-{
-    return column_of_block(block_beside((block_pos){at.x, 0, at.z}, side));
-}
-
 static bool columns_equal(column_pos a, column_pos b)
 {
     return a.x == b.x && a.z == b.z;
@@ -50,15 +44,13 @@ static face side_of(column_pos from, column_pos to)
     return face_towards(to.x - from.x, to.z - from.z);
 }
 
-/* The direction in which a line leaves one of its ends. */
-static map_point heading_from(const polyline *line, bool is_last)
+static map_point direction_from_end(const polyline *line, bool is_last)
 {
     map_point end = line->points[is_last ? line->count - 1 : 0];
     for (size_t i = 1; i < line->count; i++) {
         map_point next = line->points[is_last ? line->count - 1 - i : i];
-        double length = point_distance(end, next);
-        if (length > 0)
-            return (map_point){(next.x - end.x) / length, (next.z - end.z) / length};
+        if (!points_equal(end, next))
+            return direction_of(end, next);
     }
     return (map_point){1, 0};
 }
@@ -67,7 +59,7 @@ static map_point heading_from(const polyline *line, bool is_last)
 static face side_onward(survey *around, const feature *way, bool is_last)
 {
     map_point node = way->parts->points[is_last ? way->parts->count - 1 : 0];
-    map_point own = heading_from(way->parts, is_last), best = {-own.x, -own.z};
+    map_point own = direction_from_end(way->parts, is_last), best = {-own.x, -own.z};
     double least = 0;
     column_pos at = column_of_point(node);
     feature_list near = survey_features(around, (column_box){at, at}, THEME_WAY);
@@ -75,7 +67,7 @@ static face side_onward(survey *around, const feature *way, bool is_last)
         if (other->shape != SHAPE_LINE || !tag_value(other->tags, "railway"))
             continue;
         for (int end = 0; end < 2; end++) {
-            map_point heading = heading_from(other->parts, end);
+            map_point heading = direction_from_end(other->parts, end);
             double likeness = heading.x * own.x + heading.z * own.z;
             if (likeness < least &&
                 points_equal(other->parts->points[end ? other->parts->count - 1 : 0], node)) {
@@ -118,11 +110,11 @@ static void walk_to(GArray *path, column_pos goal, const station *from, const st
 static GArray *path_of(const polyline *points, const course *line, column_box near)
 {
     const station *first = line->stations, *last = first + line->count - 1, *from = first;
-    map_point out = heading_from(points, false), back = heading_from(points, true);
+    map_point out = direction_from_end(points, false), back = direction_from_end(points, true);
     column_pos start = column_of_point(first->at), end = column_of_point(last->at);
     GArray *path = g_array_new(FALSE, FALSE, sizeof(sleeper));
     add_sleeper(path, start, first->level);
-    add_sleeper(path, column_beside(start, face_towards(out.x, out.z)), first->level);
+    add_sleeper(path, column_towards(start, face_towards(out.x, out.z), 1), first->level);
     for (const station *to = first + 1; to < last; to++) {
         if (to->along <= 2 || to->along >= last->along - 2)
             continue;
@@ -133,7 +125,7 @@ static GArray *path_of(const polyline *points, const course *line, column_box ne
             add_sleeper(path, goal, to->level);
         from = to;
     }
-    walk_to(path, column_beside(end, face_towards(back.x, back.z)), from, last);
+    walk_to(path, column_towards(end, face_towards(back.x, back.z), 1), from, last);
     add_sleeper(path, end, last->level);
     for (guint i = path->len - MIN(path->len - 1, LEVEL_END); i < path->len; i++)
         g_array_index(path, sleeper, i).wanted_y = (int)floorf(last->level + 0.5F) + 1;
@@ -148,7 +140,7 @@ static bool straighten(sleeper *path, size_t i, size_t count)
         return true;
     if (i + 3 >= count || side_of(path[i + 1].at, path[i + 2].at) != in)
         return false;
-    path[i + 1].at = column_beside(path[i].at, in);
+    path[i + 1].at = column_towards(path[i].at, in, 1);
     return true;
 }
 

@@ -80,7 +80,7 @@ static void line(const treads *laid, const tread *floor)
     line_column(laid, floor, floor->at, ceiling_of(laid, floor) + 1);
     draw_column(laid, floor->at, ground->ground_y + 1, floor->y - 1, floor->way->way.bore.lining);
     for (face side = FACE_NORTH; side < FACE_COUNT; side++) {
-        column_pos at = column_of_block(block_beside((block_pos){floor->at.x, 0, floor->at.z}, side));
+        column_pos at = column_towards(floor->at, side, 1);
         const plan_column *beside = draft_column(laid->tile, at);
         bool is_open_lane = beside && beside->use == USE_ROAD && abs(beside->ground_y - floor->y) < 2 &&
                             behind_portal(floor) > section_widest_reach(&floor->way->way.section);

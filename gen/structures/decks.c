@@ -55,7 +55,7 @@ static void draw_underside(const treads *laid, const tread *deck)
 {
     plan_column *ground = draft_column(laid->tile, deck->at);
     const carried_way *way = &deck->way->way;
-    bool is_land = ground->water_y == ground->ground_y;
+    bool is_land = !is_wet(ground);
     int lowest_y = lowest_free_y(laid, deck);
     if (is_land && deck->y - ground->ground_y < SOLID_BELOW)
         draw_column(laid, deck->at, lowest_y, deck->y - 1, way->deck.pier);

@@ -125,7 +125,7 @@ static float *distances_inland(const network *net, carrier moved)
         for (int n = node->first_link; n >= 0; n = link_at(net, n)->next) {
             const network_link *link = link_at(net, n);
             bool is_open = link->along && link->along->way.carried_by == moved;
-            costs[n] = !is_open ? INFINITY : link->length * fmaxf(link->along->grade / 0.07F, 1);
+            costs[n] = !is_open ? INFINITY : link->length * MAX(link->along->grade / 0.07F, 1);
         }
         if (node_is_landing(node))
             inland[i] = 0;

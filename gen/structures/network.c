@@ -1,7 +1,5 @@
 #include "gen/structures/network.h"
 
-#include "core/hash.h"
-
 enum {
     NEAR_SPACING = 6, /* at least, between knots */
     FAR_SPACING = 20,
@@ -131,7 +129,7 @@ static void weave_strand(network *net, strand *way, GHashTable *junctions)
         knot next = {node == NO_NODE ? add_node(net, here->at) : node, here->along};
         node_at(net, next.node)->carriers |= 1U << way->way.carried_by;
         if (i > 0 && next.node != last.node) {
-            float length = fmaxf(next.along - last.along, 0.05F);
+            float length = MAX(next.along - last.along, 0.05F);
             network_link_to(net, last.node, (network_link){next.node, 0, length, way});
             network_link_to(net, next.node, (network_link){last.node, 0, length, way});
         }

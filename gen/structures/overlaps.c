@@ -22,8 +22,16 @@ enum {
 typedef struct {
     const strand *way;
     const knot *from;
-    int next; /* in its bin */
 } segment;
+
+/* With what tells at a glance that it is too far off. */
+typedef struct {
+    segment part;
+    map_point ends[2];
+    float half_width;
+    carrier carried_by;
+    int next; /* in its bin */
+} binned_segment;
 
 typedef struct {
     segment nearest;
@@ -58,10 +66,9 @@ static bool is_left_of(map_point from, map_point to, map_point point)
     return (to.x - from.x) * (point.z - from.z) < (to.z - from.z) * (point.x - from.x);
 }
 
-static bool segments_cross(const network *net, segment first, segment second)
+static bool segments_cross(const binned_segment *first, const binned_segment *second)
 {
-    map_point a = point_of(net, first.from), b = point_of(net, first.from + 1);
-    map_point c = point_of(net, second.from), d = point_of(net, second.from + 1);
+    map_point a = first->ends[0], b = first->ends[1], c = second->ends[0], d = second->ends[1];
     return is_left_of(a, b, c) != is_left_of(a, b, d) && is_left_of(c, d, a) != is_left_of(c, d, b);
 }
 
@@ -91,7 +98,7 @@ static void walk_from(overlap_search *search, int start)
     }
 }
 
-static float distance_along(overlap_search *search, int node, segment other)
+static float walked_to(overlap_search *search, int node, segment other)
 {
     walk_from(search, node);
     return fminf(search->walked[other.from[0].node], search->walked[other.from[1].node]);
@@ -162,7 +169,7 @@ static void stack_crossing(overlap_search *search, segment own, segment other)
     bool is_flat_crossing = a->carried_by == b->carried_by && a->layer == b->layer &&
                             (may_merge || (section_has_rails(&a->section) && section_has_rails(&b->section)));
     if (is_flat_crossing || !gives_way(net, own, other) ||
-        distance_along(search, own.from->node, other) < (may_merge ? MERGING_REACH : CROSSING_REACH))
+        walked_to(search, own.from->node, other) < (may_merge ? MERGING_REACH : CROSSING_REACH))
         return;
     double own_half = section_widest_reach(&a->section) + 1,
            other_half = section_widest_reach(&b->section) + 1;
@@ -196,20 +203,20 @@ static void meet_beside(overlap_search *search, segment own, int node, const nei
     bool is_deck = a->carried_by == CARRIED_BY_DECK;
     double own_half = section_widest_reach(&a->section), other_half = section_widest_reach(&b->section);
     double gap = met->distance - own_half - other_half;
+    if (gap > (is_deck ? WIDEST_GAP : 3) || cosine_of(net, own, other) < PARALLEL)
+        return;
     bool is_over = is_deck ? met->distance < fmax(own_half, other_half) : gap < 2;
     /* A footway on the next layer is far more often beside the traffic than over it. */
     is_over &= !(is_deck && b->carried_by == CARRIED_BY_DECK && is_on_foot(&a->section) &&
                  b->section.kind == WAY_ROAD && a->layer == b->layer + 1);
-    if (gap > (is_deck ? WIDEST_GAP : 3) || cosine_of(net, own, other) < PARALLEL)
-        return;
     if (b->carried_by == CARRIED_BY_GROUND) {
-        if (is_over && !is_near_landing(search, node) && distance_along(search, node, other) > MERGING_REACH)
+        if (is_over && !is_near_landing(search, node) && walked_to(search, node, other) > MERGING_REACH)
             stack(net, own.way, node, other.way, other.from[met->share > 0.5].node);
         return;
     }
     bool is_apart = fabsf(rest_of(net, own) - rest_of(net, other)) > DECK_GAP - 2;
-    bool is_level = !is_apart && (a->layer == b->layer ||
-                                  (is_over && distance_along(search, node, other) < MERGING_REACH));
+    bool is_level =
+        !is_apart && (a->layer == b->layer || (is_over && walked_to(search, node, other) < MERGING_REACH));
     /* A path on a higher layer may be above the road beside it, but is not below it. */
     bool is_raised_path = is_deck && !is_over && is_on_foot(&a->section) && a->layer > b->layer;
     if (is_level || is_raised_path) {
@@ -220,11 +227,14 @@ static void meet_beside(overlap_search *search, segment own, int node, const nei
     }
 }
 
-static void note_nearest(overlap_search *search, map_point at, segment other)
+static void note_nearest(overlap_search *search, map_point at, const binned_segment *binned, double reach)
 {
     const network *net = search->net;
-    map_point from = point_of(net, other.from), to = point_of(net, other.from + 1);
+    segment other = binned->part;
+    map_point from = binned->ends[0], to = binned->ends[1];
     double share = segment_share(from, to, at), distance = point_distance(point_between(from, to, share), at);
+    if (distance > reach)
+        return;
     guint *place = &search->places[other.way - strand_at(net, 0)];
     neighbour found = {other, distance, share}, *all = (void *)search->beside->data;
     if (*place >= search->beside->len || all[*place].nearest.way != other.way)
@@ -246,9 +256,8 @@ static bool is_abreast(const network *net, map_point at, const neighbour *met)
 static void look_about(overlap_search *search, int index, int end)
 {
     network *net = search->net;
-    segment own = g_array_index(search->segments, segment, index);
-    int node = own.from[end].node,
-        reach = (int)section_widest_reach(&own.way->way.section) + WIDEST_HALF + WIDEST_GAP;
+    const binned_segment *all = (const void *)search->segments->data, *own = &all[index];
+    int node = own->part.from[end].node, reach = (int)own->half_width + WIDEST_HALF + WIDEST_GAP;
     map_point at = node_at(net, node)->at;
     column_box area = box_around(at, reach);
     size_t first = grid_index(search->cells, area.min), last = grid_index(search->cells, area.max);
@@ -256,22 +265,24 @@ static void look_about(overlap_search *search, int index, int end)
     g_array_set_size(search->beside, 0);
     for (size_t row = first / width; row <= last / width; row++) {
         for (size_t bin = row * width + first % width; bin <= row * width + last % width; bin++) {
-            for (int i = search->bins[bin]; i > 0; i = g_array_index(search->segments, segment, i - 1).next) {
-                segment other = g_array_index(search->segments, segment, i - 1);
-                carrier carried_by = other.way->way.carried_by;
-                if (other.way == own.way ||
-                    (carried_by != own.way->way.carried_by && carried_by != CARRIED_BY_GROUND))
+            for (int i = search->bins[bin]; i > 0; i = all[i - 1].next) {
+                const binned_segment *other = &all[i - 1];
+                double beside = own->half_width + other->half_width + WIDEST_GAP + 1;
+                double east = other->ends[0].x - at.x, south = other->ends[0].z - at.z;
+                double farthest = MAX(beside, LONGEST_SEGMENT + 1) + LONGEST_SEGMENT;
+                if (east * east + south * south > farthest * farthest || other->part.way == own->part.way ||
+                    (other->carried_by != own->carried_by && other->carried_by != CARRIED_BY_GROUND))
                     continue;
-                if (end == 0 && segments_cross(net, own, other))
-                    stack_crossing(search, own, other);
-                note_nearest(search, at, other);
+                if (end == 0 && segments_cross(own, other))
+                    stack_crossing(search, own->part, other->part);
+                note_nearest(search, at, other, beside);
             }
         }
     }
     for (guint i = 0; i < search->beside->len; i++) {
         const neighbour *met = &g_array_index(search->beside, neighbour, i);
         if (is_abreast(net, at, met))
-            meet_beside(search, own, node, met);
+            meet_beside(search, own->part, node, met);
     }
 }
 
@@ -285,7 +296,12 @@ static void bin_segments(overlap_search *search, const strand *way)
             continue;
         map_point middle = point_between(point_of(net, from), point_of(net, from + 1), 0.5);
         int *bin = &search->bins[grid_index(search->cells, column_of_point(middle))];
-        g_array_append_vals(search->segments, &(segment){way, from, *bin}, 1);
+        binned_segment added = {{way, from},
+                                {point_of(net, from), point_of(net, from + 1)},
+                                section_widest_reach(&way->way.section),
+                                way->way.carried_by,
+                                *bin};
+        g_array_append_val(search->segments, added);
         *bin = (int)search->segments->len;
     }
 }
@@ -294,7 +310,7 @@ void network_find_overlaps(network *net)
 {
     grid cells = grid_over(net->near, BIN_SIZE);
     g_autofree int *bins = g_new0(int, field_count(cells.size));
-    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(segment));
+    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(binned_segment));
     g_autoptr(GArray) beside = g_array_new(FALSE, FALSE, sizeof(neighbour));
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
     g_autofree guint *places = g_new0(guint, net->strands->len);
@@ -303,7 +319,7 @@ void network_find_overlaps(network *net)
     for (guint i = 0; i < net->strands->len; i++)
         bin_segments(&search, strand_at(net, i));
     for (int i = 0; i < (int)segments->len; i++) {
-        segment own = g_array_index(segments, segment, i);
+        segment own = g_array_index(segments, binned_segment, i).part;
         if (own.way->way.carried_by == CARRIED_BY_GROUND)
             continue;
         look_about(&search, i, 0);

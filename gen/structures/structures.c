@@ -128,8 +128,7 @@ static float blend_at(const structure_set *near, const profile *const profiles[C
     return weights > 0 ? sum / weights : NAN;
 }
 
-static bool lift_ramp(void *context, const feature *way, const street_section *section G_GNUC_UNUSED,
-                      course *line)
+static bool lift_ramp(void *context, const feature *way, course *line)
 {
     const structure_set *near = context;
     const profile *profiles[CORNERS], *any = find_profiles(near, way, profiles);

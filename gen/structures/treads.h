@@ -89,11 +89,6 @@ static inline bool is_past_landing(const laid_way *way, const ribbon_column *col
     return column->beyond > 0 && way->lands[column->along > 0];
 }
 
-static inline bool is_paved(const plan_column *column)
-{
-    return column->use == USE_PAVEMENT || column->use == USE_ROAD || column->use == USE_RAIL;
-}
-
 static inline void draw_column(const treads *laid, column_pos at, int from_y, int to_y, block_state block)
 {
     sketch_column(laid->tile->after_buildings, at, from_y, to_y, block, OVER_ANYTHING);

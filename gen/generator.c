@@ -71,6 +71,8 @@ generator *generator_open(const generator_options *options, error *err)
     /* Of 16 shares, one is left for the atlas. Only a city comes back to what it has made. */
     size_t share = options->memory_budget / (may_have_city(config) ? 16 : 24);
     generator *gen = g_new0(generator, 1);
+    static atomic_uint_fast64_t opened;
+    gen->serial = ++opened;
     gen->config = config;
     gen->sheet = city_style_load(options->folder, err);
     gen->frame = gen->sheet ? geo_new(&config->world, err) : NULL;
@@ -171,29 +173,6 @@ void generator_recall_credits(generator *gen, const char *text)
 int generator_tile_size(void)
 {
     return TILE_SIZE;
-}
-
-/* The upper half of a stamp is of what was given, and the lower of what was derived from it. */
-bool generator_stamp(generator *gen, column_box area, uint64_t *out, error *err)
-{
-    input_stamp ground;
-    uint64_t buildings, mapped;
-    if (!layers_stamp(gen->stack, area, &ground, err) || !city_stamp(gen->town, area, &mapped, err))
-        return false;
-    pthread_rwlock_rdlock(&gen->models_lock);
-    /* A model also keeps away the trees whose crowns would reach into the area. */
-    bool ok = city_models_stamp(gen->town, box_grown(area, TREE_REACH), &buildings, err);
-    pthread_rwlock_unlock(&gen->models_lock);
-    if (ok) {
-        uint64_t given = hash_mix(hash_mix(gen->settings_stamp, ground.given), buildings);
-        *out = ((given ^ mapped) + design_stamp(gen, area)) << 32 | (uint32_t)ground.derived;
-    }
-    return ok;
-}
-
-bool generator_stamp_holds(uint64_t saved, int saved_revision, uint64_t current)
-{
-    return saved_revision == GENERATOR_REVISION ? saved == current : saved >> 32 == current >> 32;
 }
 
 column_box generator_models_changed(generator *gen, column_box area)

@@ -9,6 +9,7 @@
 #include "gen/terrain/plan.h"
 
 struct generator {
+    uint64_t serial; /* from 1; no other generator of the process has had it */
     const settings *config;
     geo *frame;
     sources *all;

@@ -88,11 +88,16 @@ column_box city_model_influence(city *town, column_box area)
     return survey_check(around, &err) ? changed : farthest;
 }
 
+bool city_has_models_near(city *town, column_box area)
+{
+    return models_may_touch(town->inputs.placed, box_grown(area, LARGEST_BUILDING + 2 * BUILDING_OVERHANG));
+}
+
 bool city_models_stamp(city *town, column_box area, uint64_t *out, error *err)
 {
     models *placed = town->inputs.placed;
     *out = 0;
-    if (!models_may_touch(placed, box_grown(area, LARGEST_BUILDING + 2 * BUILDING_OVERHANG)))
+    if (!city_has_models_near(town, area))
         return true;
     if (!models_stamp(placed, box_union(city_model_reach(town, area), with_yards(town, area)), out, err))
         return false;

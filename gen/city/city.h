@@ -19,6 +19,8 @@ column_box city_model_reach(city *town, column_box area);
 column_box city_model_influence(city *town, column_box area);
 /* Of all models that can change the area; 0 without any. */
 bool city_models_stamp(city *town, column_box area, uint64_t *out, error *err);
+/* Without any, that stamp is 0 for every part of the area. */
+bool city_has_models_near(city *town, column_box area);
 /* Of the settings that decide how a model becomes a building, with or without a map. */
 uint64_t city_builder_stamp(const city_inputs *inputs);
 /* Of the settings and sources that the plans of the area can depend on, beyond its own layers. */

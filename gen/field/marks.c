@@ -16,16 +16,31 @@ column_box grid_cells_near(grid cells, map_point from, map_point to, double radi
                                           (int32_t)radius + 1));
 }
 
+static bool is_within(map_point from, map_point to, double radius, map_point point)
+{
+    return point_distance(point, point_between(from, to, segment_share(from, to, point))) <= radius;
+}
+
+/* The cells of a row that are near enough lie side by side, so only the ends of that stretch are sought. */
 static void draw_segment(uint8_t *marks, grid cells, map_point from, map_point to, double radius,
                          uint8_t value)
 {
     column_box near = grid_cells_near(cells, from, to, radius);
-    for (int z = near.min.z; z <= near.max.z; z++) {
-        for (int x = near.min.x; x <= near.max.x; x++) {
-            map_point centre = grid_centre(cells, x, z);
-            if (point_distance(centre, point_between(from, to, segment_share(from, to, centre))) <= radius)
-                marks[(size_t)z * cells.size.width + x] = value;
-        }
+    bool is_level = fabs(to.z - from.z) < 1;
+    for (int z = near.min.z; near.min.x <= near.max.x && z <= near.max.z; z++) {
+        double down = grid_centre(cells, 0, z).z - from.z;
+        double first = is_level ? 0 : (down - radius) / (to.z - from.z);
+        double last = is_level ? 1 : (down + radius) / (to.z - from.z);
+        double a = point_between(from, to, CLAMP(first, 0, 1)).x,
+               b = point_between(from, to, CLAMP(last, 0, 1)).x;
+        int west = (int)MAX(floor((MIN(a, b) - radius) / cells.step) - cells.x, near.min.x);
+        int east = (int)MIN(floor((MAX(a, b) + radius) / cells.step) - cells.x, near.max.x);
+        while (west <= east && !is_within(from, to, radius, grid_centre(cells, west, z)))
+            west++;
+        while (east > west && !is_within(from, to, radius, grid_centre(cells, east, z)))
+            east--;
+        if (west <= east)
+            memset(marks + (size_t)z * cells.size.width + west, value, (size_t)(east - west) + 1);
     }
 }
 
@@ -53,27 +68,4 @@ void marks_draw_coverage(uint8_t *marks, grid cells, const osm_summary *summary,
             .shape = SHAPE_AREA, .parts = &(polyline){ring, G_N_ELEMENTS(ring), false}, .part_count = 1};
         marks_draw(marks, cells, &quad, 0, value);
     }
-}
-
-float *grid_resample(grid cells, const float *values, grid wanted)
-{
-    column_pos first = grid_column(wanted, 0);
-    int32_t twice = 2 * cells.step, x = 2 * first.x + 1 - cells.step - cells.x * twice,
-            z = 2 * first.z + 1 - cells.step - cells.z * twice;
-    g_autofree int32_t *lefts = g_new(int32_t, wanted.size.width);
-    g_autofree float *shares = g_new(float, wanted.size.width);
-    for (int i = 0; i < wanted.size.width; i++, x += 2 * wanted.step) {
-        lefts[i] = x / twice;
-        shares[i] = (float)(x % twice) / (float)twice;
-    }
-    float *out = g_new(float, field_count(wanted.size)), *next = out;
-    g_autofree float *row = g_new0(float, cells.size.width);
-    for (int n = 0; n < wanted.size.height; n++, z += 2 * wanted.step) {
-        const float *above = values + (size_t)(z / twice) * cells.size.width;
-        for (int i = 0; i < cells.size.width; i++)
-            row[i] = mix(above[i], above[i + cells.size.width], (float)(z % twice) / (float)twice);
-        for (int i = 0; i < wanted.size.width; i++)
-            *next++ = mix(row[lefts[i]], row[lefts[i] + 1], shares[i]);
-    }
-    return out;
 }

@@ -6,7 +6,8 @@ enum { WIDEST_SQUARE = 1024 };
 typedef struct {
     segment_search search;
     grid cells;
-    nearest_segment *out;
+    nearest_visitor *visit;
+    void *context;
 } searching;
 
 typedef struct {
@@ -48,11 +49,9 @@ static candidate measure(const segment *all, candidate *candidates, size_t count
 
 static void answer(const searching *work, column_box part, nearest_segment found)
 {
-    for (int32_t z = part.min.z; z <= part.max.z; z++) {
-        nearest_segment *row = work->out + (size_t)(z - work->cells.z) * work->cells.size.width;
-        for (int32_t x = part.min.x; x <= part.max.x; x++)
-            row[x - work->cells.x] = found;
-    }
+    int32_t x = work->cells.x, z = work->cells.z;
+    work->visit((column_box){{part.min.x - x, part.min.z - z}, {part.max.x - x, part.max.z - z}}, found,
+                work->context);
 }
 
 /* `square` counts cells. */
@@ -95,9 +94,9 @@ static void search_square(const searching *work, column_box square, candidate *c
     }
 }
 
-nearest_segment *segments_nearest(segment_search search, grid cells)
+void segments_visit_nearest(segment_search search, grid cells, nearest_visitor *visit, void *context)
 {
-    searching work = {search, cells, g_new(nearest_segment, field_count(cells.size))};
+    searching work = {search, cells, visit, context};
     g_autofree candidate *all = g_new(candidate, search.segments->len);
     for (guint i = 0; i < search.segments->len; i++)
         all[i].index = (int32_t)i;
@@ -107,7 +106,27 @@ nearest_segment *segments_nearest(segment_search search, grid cells)
              x++)
             search_square(&work, box_of_square(x, z, WIDEST_SQUARE), all, search.segments->len);
     }
-    return work.out;
+}
+
+typedef struct {
+    nearest_segment *answers;
+    size_t width;
+} answer_sheet;
+
+static void write_down(column_box cells, nearest_segment found, void *context)
+{
+    const answer_sheet *sheet = context;
+    for (int32_t z = cells.min.z; z <= cells.max.z; z++) {
+        for (int32_t x = cells.min.x; x <= cells.max.x; x++)
+            sheet->answers[z * sheet->width + x] = found;
+    }
+}
+
+nearest_segment *segments_nearest(segment_search search, grid cells)
+{
+    answer_sheet sheet = {g_new(nearest_segment, field_count(cells.size)), (size_t)cells.size.width};
+    segments_visit_nearest(search, cells, write_down, &sheet);
+    return sheet.answers;
 }
 
 bool segment_touches(segment piece, column_box area)

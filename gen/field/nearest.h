@@ -23,6 +23,9 @@ typedef struct {
 /* The same in every grid that is given all segments within reach of its cells, or of those squares.
  * The caller frees the result. */
 nearest_segment *segments_nearest(segment_search search, grid cells);
+/* The same answers, for boxes of cells counted from the grid's corner. Each cell is in one box. */
+typedef void nearest_visitor(column_box cells, nearest_segment found, void *context);
+void segments_visit_nearest(segment_search search, grid cells, nearest_visitor *visit, void *context);
 
 /* Appends those that touch the area and have a length. */
 void segments_add(GArray *segments, const polyline *line, column_box area);

@@ -128,37 +128,6 @@ bool atlas_load(atlas *out, atlas_inputs *inputs, const char *path, error *err)
     return true;
 }
 
-typedef struct {
-    size_t cells[3];
-    float weights[3];
-} taps;
-
-/* A quadratic B-spline: unlike straight lines between cells, it leaves no facets. */
-static inline taps taps_at(int32_t block, int32_t first_cell, int step, int cell_count)
-{
-    int32_t cell = floor_div(block, step);
-    float t = ((float)(block - cell * step) + 0.5F) / (float)step;
-    taps out = {.weights = {(1 - t) * (1 - t) / 2, 0.5F + t * (1 - t), t * t / 2}};
-    for (int i = 0; i < 3; i++)
-        out.cells[i] = (size_t)CLAMP(cell - first_cell + i - 1, 0, cell_count - 1);
-    return out;
-}
-
-float atlas_sample(const atlas *world, atlas_band band, column_pos at)
-{
-    grid cells = world->cells;
-    taps across = taps_at(at.x, cells.x, cells.step, cells.size.width);
-    taps down = taps_at(at.z, cells.z, cells.step, cells.size.height);
-    float sum = 0;
-    for (int i = 0; i < 3; i++) {
-        const float *row = band_of(world, band) + down.cells[i] * cells.size.width;
-        sum += down.weights[i] *
-               (across.weights[0] * row[across.cells[0]] + across.weights[1] * row[across.cells[1]] +
-                across.weights[2] * row[across.cells[2]]);
-    }
-    return sum;
-}
-
 bool atlas_is_by_sea(const atlas *world, column_box area)
 {
     size_t first = grid_index(world->cells, area.min), last = grid_index(world->cells, area.max);
@@ -182,17 +151,4 @@ uint64_t atlas_stamp(const atlas *world, column_box area, uint64_t stamp)
             stamp = hash_bytes(stamp, band_of(world, band) + row, columns * sizeof(float));
     }
     return stamp;
-}
-
-bool atlas_heights(const atlas *world, sources *all, grid cells, blend *out, error *err)
-{
-    if (!blend_sources(out, all, ROLE_ELEVATION, cells, err))
-        return false;
-    float *heights = out->values[CHANNEL_VALUE];
-    for (size_t i = 0; i < field_count(cells.size); i++) {
-        if (out->weights[i] < 1)
-            heights[i] =
-                mix(atlas_sample(world, ATLAS_HEIGHT, grid_column(cells, i)), heights[i], out->weights[i]);
-    }
-    return true;
 }

@@ -1,5 +1,6 @@
 #include "gen/layers/blend.h"
 
+#include "core/wide.h"
 #include "gen/sources/remote.h"
 #include "gen/sources/warp.h"
 
@@ -17,7 +18,7 @@ static size_t row_start(const blending *work, int row)
 }
 
 /* Both return whether the part is now complete. */
-static bool add_labels(const blending *work, const warped *next, uint8_t place)
+WIDE_LOOPS static bool add_labels(const blending *work, const warped *next, uint8_t place)
 {
     uint8_t decisive = work->channels > 0 ? LABEL_MEASURED : COVER_UNKNOWN + 1, least = UINT8_MAX;
     int width = work->part.size.width;
@@ -26,16 +27,16 @@ static bool add_labels(const blending *work, const warped *next, uint8_t place)
         uint8_t *restrict winners = work->out->winners + row_start(work, row);
         const uint8_t *offered = next->labels + (size_t)row * width;
         for (int x = 0; x < width; x++) {
-            bool is_open = labels[x] < decisive;
-            winners[x] = is_open ? place : winners[x];
-            labels[x] = is_open && offered[x] > labels[x] ? offered[x] : labels[x];
+            uint8_t held = labels[x], better = MAX(held, offered[x]), winner = winners[x];
+            winners[x] = held < decisive ? place : winner;
+            labels[x] = held < decisive ? better : held;
             least = MIN(least, labels[x]);
         }
     }
     return least >= decisive;
 }
 
-static bool add_values(const blending *work, const warped *next)
+WIDE_LOOPS static bool add_values(const blending *work, const warped *next)
 {
     int incomplete = 0, width = work->part.size.width;
     for (int row = 0; row < work->part.size.height; row++) {
@@ -49,8 +50,10 @@ static bool add_values(const blending *work, const warped *next)
         }
         for (int c = 0; c < work->channels; c++) {
             float *values = work->out->values[c] + start;
-            for (int x = 0; x < width; x++)
-                values[x] = shares[x] > 0 ? mix(values[x], next->values[from + x][c], shares[x]) : values[x];
+            for (int x = 0; x < width; x++) {
+                float mixed = mix(values[x], next->values[c][from + x], shares[x]);
+                values[x] = shares[x] > 0 ? mixed : values[x];
+            }
         }
     }
     return incomplete == 0;
@@ -63,11 +66,8 @@ static bool take_values(const blending *work, const warped *whole)
     for (int row = 0; row < work->part.size.height; row++) {
         size_t start = row_start(work, row), from = (size_t)row * width;
         memcpy(work->out->weights + start, whole->weights + from, (size_t)width * sizeof(float));
-        for (int c = 0; c < work->channels; c++) {
-            float *values = work->out->values[c] + start;
-            for (int x = 0; x < width; x++)
-                values[x] = whole->values[from + x][c];
-        }
+        for (int c = 0; c < work->channels; c++)
+            memcpy(work->out->values[c] + start, whole->values[c] + from, (size_t)width * sizeof(float));
     }
     return true;
 }
@@ -151,7 +151,7 @@ static bool blend_list(blend *out, sources *all, source_role role, grid cells, b
     for (int c = 0; c < work.channels; c++)
         out->values[c] = g_new0(float, count);
 
-    g_autofree warped *scratch = g_new(warped, 1);
+    g_autofree warped *scratch = warped_new();
     int32_t end_x = cells.x + cells.size.width, end_z = cells.z + cells.size.height;
     for (int32_t z = cells.z; z < end_z; z += work.part.size.height) {
         for (int32_t x = cells.x; x < end_x; x += work.part.size.width) {

@@ -1,6 +1,8 @@
 #include "gen/layers/built_up.h"
 
+#include "core/wide.h"
 #include "gen/field/marks.h"
+#include "gen/field/resample.h"
 #include "gen/layers/coast.h"
 #include "gen/layers/towers.h"
 
@@ -54,15 +56,19 @@ static void add_building(int32_t *weights, int32_t *bulky_weights, grid cells, c
     }
 }
 
-static void blur(int32_t *weights, size_t count, size_t radius, size_t stride)
+/* Each sum is the one before it, less the weight that leaves and plus the one that enters. */
+WIDE_LOOPS static void blur(int32_t *weights, size_t count, size_t radius, size_t stride)
 {
+    size_t reach = radius * stride;
     g_autofree int32_t *sums = g_new0(int32_t, count);
     for (size_t n = 0; n <= 2 * radius; n++) {
-        for (size_t i = radius * stride; i < count - radius * stride; i++)
-            sums[i] += weights[i - radius * stride + n * stride];
+        for (size_t i = 0; i < stride; i++)
+            sums[reach + i] += weights[i + n * stride];
     }
+    for (size_t i = reach + stride; i < count - reach; i++)
+        sums[i] = sums[i - stride] + weights[i + reach] - weights[i - reach - stride];
     for (size_t i = 0; i < count; i++)
-        weights[i] = sums[i] / (int32_t)(2 * radius + 1);
+        weights[i] = (int32_t)(sums[i] / (double)(2 * radius + 1));
 }
 
 static float *shares_within(const int32_t *weights, field_size size, size_t radius)
@@ -87,6 +93,15 @@ static float townness_of(float close, float district, float bulky, float to_coas
     float paved_m = MIN((bulky - LEAST_PORT_SHARE) * PAVED_M_PER_SHARE, COAST_DISTANCES_M - 10);
     return paved_m > 0 && to_coast_m < COAST_DISTANCES_M ? MAX(inland, 2 * paved_m / (paved_m + to_coast_m))
                                                          : inland;
+}
+
+/* `cover` comes as whether a cell is mapped. */
+WIDE_LOOPS static void classify(uint8_t *restrict cover, const float *townness, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint8_t outskirts = cover[i] ? COVER_SUBURB : COVER_UNKNOWN;
+        cover[i] = townness[i] >= 1 ? COVER_URBAN : townness[i] >= 0 ? outskirts : COVER_UNKNOWN;
+    }
 }
 
 uint8_t *built_up_cover(const feature_list *buildings, const atlas_inputs *inputs, grid cells, error *err)
@@ -116,7 +131,6 @@ uint8_t *built_up_cover(const feature_list *buildings, const atlas_inputs *input
     /* A town that the data cuts off does not thin out into suburbs. */
     uint8_t *cover = g_malloc0(field_count(cells.size));
     marks_draw_coverage(cover, cells, osm_summary_of(inputs->mapped), 1);
-    for (size_t i = 0; i < field_count(cells.size); i++)
-        cover[i] = fine[i] >= 1 ? COVER_URBAN : fine[i] >= 0 && cover[i] ? COVER_SUBURB : COVER_UNKNOWN;
+    classify(cover, fine, field_count(cells.size));
     return cover;
 }

@@ -1,6 +1,7 @@
 #include "gen/layers/coast.h"
 
 #include "core/hash.h"
+#include "gen/layers/atlas_sample.h"
 
 #define WIDEST_GAP_M 1500.0
 #define SLIP_M 30.0 /* ends this near were meant to meet, whichever way they point */
@@ -19,16 +20,6 @@ typedef struct {
     map_point at, heading; /* the way that the coast runs, of length 1 */
     bool is_joined;
 } loose_end;
-
-static guint hash_point(const void *point)
-{
-    return (guint)hash_bytes(0, point, sizeof(map_point));
-}
-
-static gboolean equal_points(const void *a, const void *b)
-{
-    return points_equal(*(const map_point *)a, *(const map_point *)b);
-}
 
 static map_point direction(map_point from, map_point to)
 {
@@ -105,8 +96,8 @@ coast_links *coast_links_new(const atlas_inputs *inputs, column_box area, error 
     g_autoptr(feature_list) coast = osm_find(inputs->mapped, area, THEME_COAST, err);
     if (!coast)
         return NULL;
-    g_autoptr(GHashTable) by_first = g_hash_table_new(hash_point, equal_points);
-    g_autoptr(GHashTable) by_last = g_hash_table_new(hash_point, equal_points);
+    g_autoptr(GHashTable) by_first = point_table_new();
+    g_autoptr(GHashTable) by_last = point_table_new();
     for (size_t i = 0; i < coast->count; i++) {
         const polyline *line = coast->items[i].parts;
         g_hash_table_insert(by_first, (void *)line->points, (void *)line);
@@ -198,24 +189,30 @@ int coast_reach(const atlas *world)
     return 2 * world->cells.step + ROUGH_CELLS;
 }
 
+typedef struct {
+    uint8_t *is_sea;
+    size_t width;
+} sea_marks;
+
+static void mark_side(column_box cells, nearest_segment found, void *context)
+{
+    const sea_marks *marks = context;
+    for (int32_t z = cells.min.z; found.index >= 0 && z <= cells.max.z; z++)
+        memset(marks->is_sea + z * marks->width + cells.min.x, found.offset < 0, (size_t)box_width(cells));
+}
+
 bool coast_mark_sea(uint8_t *is_sea, const atlas *world, const atlas_inputs *inputs, grid cells, error *err)
 {
     int reach = coast_reach(world) + ROUGH_CELLS * (cells.step - 1);
     g_autoptr(GArray) segments = coast_segments(inputs, box_grown(grid_area(cells), reach), NULL, err);
     if (!segments)
         return false;
-    g_autofree nearest_segment *found =
-        segments_nearest((segment_search){segments, 2 * world->cells.step, true}, cells);
     /* Further out a whole cell of the atlas is on one side. */
-    for (int z = 0, i = 0; z < cells.size.height; z++) {
-        bool is_far_sea = false;
-        for (int x = 0; x < cells.size.width; x++, i++) {
-            column_pos at = {(cells.x + x) * cells.step, (cells.z + z) * cells.step};
-            if (x == 0 || (at.x & (world->cells.step - 1)) == 0)
-                is_far_sea = atlas_flags(world, at) & ON_SEA_SIDE;
-            is_sea[i] = found[i].index >= 0 ? found[i].offset < 0 : is_far_sea;
-        }
-    }
+    g_autofree uint8_t *flags = atlas_flags_over(world, cells);
+    for (size_t i = 0, count = field_count(cells.size); i < count; i++)
+        is_sea[i] = (flags[i] & ON_SEA_SIDE) != 0;
+    segments_visit_nearest((segment_search){segments, 2 * world->cells.step, true}, cells, mark_side,
+                           &(sea_marks){is_sea, (size_t)cells.size.width});
     return true;
 }
 

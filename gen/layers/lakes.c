@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
+#include "core/wide.h"
+
 #define FLAT_WITHIN_M 1.0F
 #define NOISE_M 3.0F
 #define LEVEL_RIM_SPREAD_M 6.0F
@@ -148,6 +150,24 @@ void lakes_settle(water_survey *survey, int least_cells, int most_cells)
     }
 }
 
+WIDE_LOOPS static void highest_along_row(const float *levels, size_t width, float *restrict out)
+{
+    for (size_t x = 1; x + 1 < width; x++)
+        out[x] = MAX(MAX(levels[x - 1], levels[x + 1]), levels[x]);
+    size_t inward = width > 1;
+    out[0] = MAX(levels[0], levels[inward]);
+    out[width - 1] = MAX(levels[width - 1 - inward], levels[width - 1]);
+}
+
+WIDE_LOOPS static void fill_row(float *restrict levels, size_t width, const float *above, const float *beside,
+                                const float *below)
+{
+    for (size_t x = 0; x < width; x++) {
+        float highest = MAX(MAX(above[x], below[x]), beside[x]);
+        levels[x] = levels[x] > -INFINITY ? levels[x] : highest;
+    }
+}
+
 void levels_spread(float *levels, field_size size, int cells)
 {
     size_t count = field_count(size), width = (size_t)size.width;
@@ -155,15 +175,12 @@ void levels_spread(float *levels, field_size size, int cells)
     for (size_t i = 0; i < count; i++)
         levels[i] = isnan(levels[i]) ? -INFINITY : levels[i];
     for (int ring = 0; ring < cells; ring++) {
+        for (size_t row = 0; row < count; row += width)
+            highest_along_row(levels + row, width, highest_beside + row);
         for (size_t row = 0; row < count; row += width) {
-            for (size_t i = row; i < row + width; i++)
-                highest_beside[i] =
-                    MAX(MAX(levels[i - (i > row)], levels[i + (i + 1 < row + width)]), levels[i]);
-        }
-        for (size_t i = 0; i < count; i++) {
-            float above = highest_beside[i >= width ? i - width : i],
-                  below = highest_beside[i + width < count ? i + width : i];
-            levels[i] = levels[i] > -INFINITY ? levels[i] : MAX(MAX(above, below), highest_beside[i]);
+            const float *beside = highest_beside + row;
+            fill_row(levels + row, width, row > 0 ? beside - width : beside, beside,
+                     row + width < count ? beside + width : beside);
         }
     }
     for (size_t i = 0; i < count; i++)

@@ -1,6 +1,8 @@
 #include "gen/layers/land_heights.h"
 
-#include "gen/field/marks.h"
+#include "core/wide.h"
+#include "gen/field/runs.h"
+#include "gen/layers/atlas_sample.h"
 #include "gen/layers/coast.h"
 #include "gen/layers/towers.h"
 
@@ -11,6 +13,35 @@
 
 enum { DISTANCE_STEP = 4 };
 
+/* One value of each for every cell. */
+typedef struct {
+    const float *to_coast_m, *say;
+    const uint8_t *flags;
+    float sea_m;
+} seaside;
+
+/* Fine heights show the shore, and only have to stay dry. */
+static void keep_dry(float *heights, const seaside *near, size_t from, size_t end)
+{
+    for (size_t i = from; i < end; i++) {
+        if (heights[i] < near->sea_m && (near->flags[i] & (NEAR_SEA | NEAR_POLDER)) == NEAR_SEA)
+            heights[i] = mix(heights[i], near->sea_m + LEAST_DRY_M, near->say[i]);
+    }
+}
+
+WIDE_LOOPS static void level_with_quay(float *restrict heights, seaside near, float pixel_m, size_t from,
+                                       size_t end)
+{
+    float quay = near.sea_m + QUAY_M, blur_m = MIN(BLUR_PIXELS * pixel_m, 0.9F * COAST_DISTANCES_M);
+    for (size_t i = from; i < end; i++) {
+        float height = heights[i], to_coast_m = near.to_coast_m[i];
+        float lowered = mix(quay, height, smooth_step(to_coast_m / blur_m));
+        float if_high = to_coast_m >= COAST_DISTANCES_M ? height : lowered;
+        float if_low = near.flags[i] & NEAR_POLDER ? height : quay;
+        heights[i] = mix(height, height > quay ? if_high : if_low, near.say[i]);
+    }
+}
+
 static bool meet_the_sea(blend *ground, const atlas *world, const atlas_inputs *inputs, grid cells,
                          error *err)
 {
@@ -18,28 +49,23 @@ static bool meet_the_sea(blend *ground, const atlas *world, const atlas_inputs *
     g_autofree float *distances_m = coast_distances_m(inputs, coarse, err);
     if (!distances_m)
         return false;
-    g_autofree float *say = g_new(float, field_count(coarse.size));
+    g_autofree float *say = atlas_sample_over(world, ATLAS_COAST_SAY, coarse);
     for (size_t i = 0; i < field_count(coarse.size); i++)
-        say[i] = smooth_step(atlas_sample(world, ATLAS_COAST_SAY, grid_column(coarse, i)));
+        say[i] = smooth_step(say[i]);
 
     g_autofree float *to_coast_m = grid_resample(coarse, distances_m, cells);
     g_autofree float *weights = grid_resample(coarse, say, cells);
-    float *heights = ground->values[CHANNEL_VALUE], sea = atlas_sea_m(inputs);
-    for (size_t i = 0; i < field_count(cells.size); i++) {
-        if (isnan(heights[i]) || (heights[i] >= sea + QUAY_M && to_coast_m[i] >= COAST_DISTANCES_M))
-            continue;
-        float pixel_m = heights_pixel_m(ground, inputs, i), wanted = heights[i];
-        int flags = heights[i] > sea + QUAY_M ? 0 : atlas_flags(world, grid_column(cells, i));
-        if (pixel_m < COARSE_PIXEL_M) {
-            wanted = heights[i] < sea && (flags & (NEAR_SEA | NEAR_POLDER)) == NEAR_SEA ? sea + LEAST_DRY_M
-                                                                                        : wanted;
-        } else if (heights[i] > sea + QUAY_M) {
-            float blur_m = MIN(BLUR_PIXELS * pixel_m, 0.9F * COAST_DISTANCES_M);
-            wanted = mix(sea + QUAY_M, heights[i], smooth_step(to_coast_m[i] / blur_m));
-        } else if (!(flags & NEAR_POLDER)) {
-            wanted = sea + QUAY_M;
-        }
-        heights[i] = mix(heights[i], wanted, weights[i]);
+    g_autofree uint8_t *flags = atlas_flags_over(world, cells);
+    seaside near = {to_coast_m, weights, flags, atlas_sea_m(inputs)};
+    size_t count = field_count(cells.size);
+    for (size_t i = 0, end, source_end = 0; i < count; i = end) {
+        source_end = i < source_end ? source_end : run_end(ground->winners, i, count);
+        end = run_end(ground->labels, i, source_end);
+        float pixel_m = heights_pixel_m(ground, inputs, i);
+        if (pixel_m < COARSE_PIXEL_M)
+            keep_dry(ground->values[CHANNEL_VALUE], &near, i, end);
+        else
+            level_with_quay(ground->values[CHANNEL_VALUE], near, pixel_m, i, end);
     }
     return true;
 }

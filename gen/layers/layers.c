@@ -284,13 +284,20 @@ static void write_tile(job *task)
     release_tile(made);
 }
 
-/* Behind the waiting player's back, as far as memory allows. */
+/* Behind the waiting player's back, as far as memory allows. Beyond that, only a command waits for the disk.
+ */
 static void write_soon(tile *made)
 {
+    layers *stack = made->stack;
+    bool is_queued = stack->writes_left-- > 0;
+    if (!is_queued && stack->workers && provisional_demand() != DEMAND_WAIT) {
+        stack->writes_left++;
+        return;
+    }
     made->write.run = write_tile;
     g_atomic_rc_box_acquire(made);
-    if (made->stack->writes_left-- > 0)
-        pool_submit(made->stack->workers, &made->write, PRIORITY_CACHE);
+    if (is_queued)
+        pool_submit(stack->workers, &made->write, PRIORITY_CACHE);
     else
         write_tile(&made->write);
 }

@@ -3,6 +3,8 @@
 #include "core/hash.h"
 #include "gen/field/marks.h"
 #include "gen/field/nearest.h"
+#include "gen/field/resample.h"
+#include "gen/field/runs.h"
 #include "gen/layers/water_levels.h"
 
 #define LEAST_MAIN_RIVER_M 6
@@ -20,7 +22,6 @@ typedef struct {
     const atlas *world;
     const atlas_inputs *inputs;
     grid cells;
-
 } drawing;
 
 static void make_room(const drawing *work)
@@ -118,9 +119,14 @@ static bool lacks_level(const mapped_water *water, size_t i)
 static column_box rivers_without_level(const drawing *work)
 {
     column_box box = NOWHERE;
-    for (size_t i = 0; work->out->forms && i < field_count(work->cells.size); i++) {
-        if (lacks_level(work->out, i))
-            box = box_union(box, (column_box){grid_column(work->cells, i), grid_column(work->cells, i)});
+    size_t count = field_count(work->cells.size);
+    if (!work->out->forms || !memchr(work->out->forms, WATER_RIVER, count))
+        return box;
+    for (int z = 0, i = 0; z < work->cells.size.height; z++) {
+        for (int x = 0; x < work->cells.size.width; x++, i++) {
+            column_pos at = {work->cells.x + x, work->cells.z + z};
+            box = lacks_level(work->out, (size_t)i) ? box_union(box, (column_box){at, at}) : box;
+        }
     }
     return box;
 }
@@ -219,19 +225,15 @@ static bool mark_near_outlines(const drawing *work, const feature_list *near, er
     if (!memchr(is_water, 1, field_count(coarse.size)))
         return true;
     g_autofree float *distances = field_distance(is_water, 1, coarse.size, OUTLINE_CELLS);
-    work->out->is_near_outline = g_malloc(field_count(work->cells.size));
-    for (size_t i = 0; i < field_count(work->cells.size); i++)
-        work->out->is_near_outline[i] =
-            distances[grid_index(coarse, grid_column(work->cells, i))] < OUTLINE_CELLS;
+    uint8_t *marks = work->out->is_near_outline = grid_pick_bytes(coarse, distances, work->cells);
+    for (size_t i = 0, count = field_count(work->cells.size); i < count; i++)
+        marks[i] = marks[i] < OUTLINE_CELLS;
     return true;
 }
 
-static void draw_shores(const drawing *work, const feature_list *near, water_form form)
+static void draw_shores_of(const drawing *work, const feature_list *near, water_form form)
 {
     for (const feature *next = near->items; next < near->items + near->count; next++) {
-        /* Most of what is mapped is no shore, and is spared the rules. */
-        if (!tag_value(next->tags, "man_made") && !tag_value(next->tags, "natural"))
-            continue;
         water_kind kind = water_kind_of(work->inputs->sheet, next);
         if (kind.form != form)
             continue;
@@ -241,6 +243,26 @@ static void draw_shores(const drawing *work, const feature_list *near, water_for
     }
 }
 
+static bool draw_shores(const drawing *work, column_box area, error *err)
+{
+    if (!work->out->forms && bytes_are_all(work->wet, field_count(work->cells.size), DRY))
+        return true;
+    g_autoptr(feature_list) near =
+        osm_find(work->inputs->mapped, area, THEME_LAND | THEME_LINE | THEME_WAY, err);
+    if (!near)
+        return false;
+    /* Most of what is mapped is no shore, and is spared the rules. */
+    g_autofree feature *likely = g_new(feature, near->count);
+    feature_list shores = {likely, 0};
+    for (size_t i = 0; i < near->count; i++) {
+        if (tag_value(near->items[i].tags, "man_made") || tag_value(near->items[i].tags, "natural"))
+            likely[shores.count++] = near->items[i];
+    }
+    for (water_form form = WATER_BEACH; form >= WATER_PIER; form--)
+        draw_shores_of(work, &shores, form);
+    return true;
+}
+
 bool mapped_water_draw(mapped_water *out, const uint8_t *wet, const atlas *world, const atlas_inputs *inputs,
                        grid cells, error *err)
 {
@@ -248,13 +270,8 @@ bool mapped_water_draw(mapped_water *out, const uint8_t *wet, const atlas *world
     int reach = MAX(water_line_reach(inputs->frame), (OUTLINE_CELLS + 1) * OUTLINE_STEP);
     column_box area = box_grown(grid_area(cells), reach);
     g_autoptr(feature_list) water = osm_find(inputs->mapped, area, THEME_WATER | THEME_LAND, err);
-    g_autoptr(feature_list) others =
-        water ? osm_find(inputs->mapped, area, THEME_LAND | THEME_LINE | THEME_WAY, err) : NULL;
-    if (!others)
+    if (!water)
         return false;
-    for (water_form form = WATER_BEACH; form >= WATER_PIER; form--)
-        draw_shores(&work, others, form);
-
     for (const feature *next = water->items; next < water->items + water->count; next++) {
         water_kind kind = next->shape == SHAPE_AREA ? water_kind_of(inputs->sheet, next) : (water_kind){0};
         if (kind.form >= WATER_LAKE && kind.form <= WATER_POOL && !kind.is_covered &&
@@ -262,7 +279,7 @@ bool mapped_water_draw(mapped_water *out, const uint8_t *wet, const atlas *world
             return false;
     }
     return (!memchr(wet, WET_BY_RASTERS, field_count(cells.size)) || mark_near_outlines(&work, water, err)) &&
-           draw_rivers(&work, err);
+           draw_rivers(&work, err) && draw_shores(&work, area, err);
 }
 
 void mapped_water_clear(mapped_water *water)

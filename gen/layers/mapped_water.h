@@ -9,7 +9,7 @@ typedef struct {
     uint8_t *forms;  /* WATER_LAKE, WATER_RIVER or WATER_POOL; this and the next two are NULL without any */
     float *levels_m; /* NaN on a river that has no line to follow */
     uint8_t *depths_m;
-    uint8_t *shores;          /* WATER_PIER, WATER_MOLE or WATER_BEACH; NULL without any */
+    uint8_t *shores;          /* WATER_PIER, WATER_MOLE or WATER_BEACH; NULL without any, or without water */
     uint8_t *is_near_outline; /* of a lake or river that is mapped as an area; may be NULL */
 } mapped_water;
 

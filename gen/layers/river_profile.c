@@ -2,6 +2,7 @@
  * only ever make heights too high. */
 
 #include "gen/field/marks.h"
+#include "gen/field/resample.h"
 #include "gen/layers/land_heights.h"
 #include "gen/layers/water_levels.h"
 

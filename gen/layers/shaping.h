@@ -12,12 +12,11 @@ typedef struct {
     blend ground, cover, depths;
     mapped_water mapped;
     pond_levels ponds;
-    uint8_t *towns; /* by `built_up_cover`; NULL without a map */
+    uint8_t *towns; /* by `built_up_cover` */
     uint8_t *wet, *flags;
-    float *surface;                /* of water and land alike */
-    float *to_shore;               /* NULL where there is no water but pools */
-    float *mapped_levels;          /* of the mapped water here or close by */
-    float *offshore_m, *roughness; /* of the bed, from `shaping_sample_bed` */
+    float *surface;       /* of water and land alike */
+    float *to_shore;      /* NULL where there is no water but pools */
+    float *mapped_levels; /* of the mapped water here or close by */
 } shaping;
 
 static inline water_form shaping_form(const shaping *work, size_t i)
@@ -33,10 +32,10 @@ static inline water_form shaping_shore(const shaping *work, size_t i)
 /* Where a shore is a wall. */
 static inline bool shaping_is_quay(const shaping *work, size_t i)
 {
-    return work->towns && work->towns[i] == COVER_URBAN && shaping_shore(work, i) != WATER_BEACH;
+    return work->towns[i] == COVER_URBAN && shaping_shore(work, i) != WATER_BEACH;
 }
 
 /* Sets the water's surface, and makes the banks meet and hold it. */
 bool shaping_settle_surface(shaping *work, error *err);
-void shaping_sample_bed(shaping *work);
-float shaping_depth_m(const shaping *work, size_t i, bool is_sea);
+/* For every wet cell; the others are left out. The caller frees them. */
+float *shaping_depths_m(const shaping *work, const uint8_t *is_sea);

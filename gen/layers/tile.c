@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/hash.h"
+#include "core/wide.h"
 #include "gen/layers/built_up.h"
 #include "gen/layers/coast.h"
 #include "gen/layers/mapped_water.h"
@@ -12,17 +13,23 @@
 /* With nothing to fade into, a source ends within a few pixels of its edge. */
 #define LEAST_WEIGHT 0.95F
 
+WIDE_LOOPS static void keep_weighty(float *restrict band, const float *values, const float *weights,
+                                    size_t count, float steps)
+{
+    for (size_t i = 0; i < count; i++) {
+        float value = rounded_to(values[i], steps);
+        band[i] = weights[i] >= LEAST_WEIGHT ? value : NAN;
+    }
+}
+
 static bool warp_role(band_set *out, sources *all, source_role role, layer first, float steps, error *err)
 {
     g_auto(blend) values = {0};
     if (!blend_sources(&values, all, role, out->cells, err))
         return false;
     size_t count = field_count(out->cells.size);
-    for (int c = 0; c < role_channels(role); c++) {
-        float *band = band_of(out, (int)first + c);
-        for (size_t i = 0; i < count; i++)
-            band[i] = values.weights[i] >= LEAST_WEIGHT ? rounded_to(values.values[c][i], steps) : NAN;
-    }
+    for (int c = 0; c < role_channels(role); c++)
+        keep_weighty(band_of(out, (int)first + c), values.values[c], values.weights, count, steps);
     for (size_t i = 0; role == ROLE_IMAGERY && out->count > LAYER_PIXEL && i < count; i++) {
         const source *winner = values.weights[i] > 0 ? all->by_role[role]->pdata[values.winners[i]] : NULL;
         band_of(out, LAYER_PIXEL)[i] = winner ? (float)winner->first->pixel_m : NAN;
@@ -45,11 +52,15 @@ void tile_take_ground(ground_tile *out, const band_set *bands)
 bool tile_warp(band_set *out, const ground_tile *ground, sources *all, error *err)
 {
     memcpy(band_of(out, LAYER_ELEVATION), ground->elevations_m, sizeof ground->elevations_m);
-    for (size_t i = 0; i < G_N_ELEMENTS(ground->covers); i++) {
-        band_of(out, LAYER_COVER)[i] = ground->covers[i];
-        band_of(out, LAYER_SOIL)[i] = landcover_classes[ground->covers[i]].soil_m;
-        band_of(out, LAYER_DEPTH)[i] = ground->depths_m ? ground->depths_m[i] : 0;
-    }
+    float *covers = band_of(out, LAYER_COVER), *soils = band_of(out, LAYER_SOIL);
+    for (size_t i = 0; i < G_N_ELEMENTS(ground->covers); i++)
+        covers[i] = ground->covers[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(ground->covers); i++)
+        soils[i] = landcover_classes[ground->covers[i]].soil_m;
+    if (ground->depths_m)
+        memcpy(band_of(out, LAYER_DEPTH), ground->depths_m, sizeof ground->elevations_m);
+    else
+        memset(band_of(out, LAYER_DEPTH), 0, sizeof ground->elevations_m);
     return warp_role(out, all, ROLE_IMAGERY, LAYER_RED, 1, err) &&
            (out->count <= LAYER_CANOPY || warp_role(out, all, ROLE_CANOPY, LAYER_CANOPY, 16, err));
 }

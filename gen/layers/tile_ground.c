@@ -1,5 +1,8 @@
 /* Land and water of one tile: what the rasters show, corrected by what is mapped. */
 
+#include "core/wide.h"
+#include "gen/field/runs.h"
+#include "gen/layers/atlas_sample.h"
 #include "gen/layers/built_up.h"
 #include "gen/layers/coast.h"
 #include "gen/layers/land_heights.h"
@@ -10,25 +13,27 @@
 #define DEPTH_STEPS 16.0F
 #define FINE_COVER_M 5
 
-static void find_water(shaping *work)
+WIDE_LOOPS static void find_water(const shaping *work, uint8_t *restrict wet)
 {
-    const float *flags = band_of(work->world, ATLAS_FLAGS);
-    grid coarse = work->world->cells;
-    g_autofree size_t *coarse_x = g_new(size_t, work->cells.size.width);
-    for (int x = 0; x < work->cells.size.width; x++)
-        coarse_x[x] = grid_index(coarse, (column_pos){work->cells.x + x, coarse.z * coarse.step});
+    const uint8_t *covers = work->cover.labels, *labels = work->ground.labels,
+                  *soundings = work->depths.labels, *flags = work->flags;
+    const float *heights = work->ground.values[CHANNEL_VALUE];
+    float outer_sea_m = work->inputs->outer_sea_m;
+    for (size_t i = 0, count = work->count; i < count; i++) {
+        water_evidence seen = {covers[i], labels[i], soundings[i] >= LABEL_MEASURED, heights[i], flags[i]};
+        wet[i] = evidence_shows_water(seen, outer_sea_m) ? WET_BY_RASTERS : DRY;
+    }
+}
 
-    size_t i = 0;
-    for (int z = 0; z < work->cells.size.height; z++) {
-        const float *row =
-            flags + grid_index(coarse, (column_pos){coarse.x * coarse.step, work->cells.z + z});
-        for (int x = 0; x < work->cells.size.width; x++, i++) {
-            work->flags[i] = (uint8_t)row[coarse_x[x]];
-            water_evidence seen = {work->cover.labels[i], work->ground.labels[i],
-                                   blend_is_measured(&work->depths, i), work->ground.values[CHANNEL_VALUE][i],
-                                   work->flags[i]};
-            work->wet[i] = evidence_shows_water(seen, work->inputs->outer_sea_m) ? WET_BY_RASTERS : DRY;
-        }
+/* `sides` come as whether a cell is on the sea's side. They become the `wetness` that the coastline asks for.
+ */
+WIDE_LOOPS static void ask_coast(const shaping *work, uint8_t *restrict sides)
+{
+    const uint8_t *covers = work->cover.labels, *flags = work->flags, *wet = work->wet;
+    for (size_t i = 0, count = work->count; i < count; i++) {
+        uint8_t inland = (covers[i] == COVER_WATER) & ((flags[i] & NEAR_SEA) == 0) ? UINT8_MAX : 0;
+        inland &= wet[i];
+        sides[i] = sides[i] ? WET_BY_COAST : inland;
     }
 }
 
@@ -37,17 +42,16 @@ static bool follow_coast(shaping *work, error *err)
     coast_say say = coast_say_in(work->world, grid_area(work->cells));
     if (say == SAY_NOWHERE)
         return true;
-    g_autofree uint8_t *is_sea = g_malloc(work->count);
-    if (!coast_mark_sea(is_sea, work->world, work->inputs, work->cells, err))
+    g_autofree uint8_t *asked = g_malloc(work->count);
+    if (!coast_mark_sea(asked, work->world, work->inputs, work->cells, err))
         return false;
-    for (size_t i = 0; i < work->count; i++) {
-        bool is_inland_water = work->cover.labels[i] == COVER_WATER && !(work->flags[i] & NEAR_SEA);
-        if (!is_sea[i] && (!work->wet[i] || is_inland_water))
-            continue;
-        if (say == SAY_EVERYWHERE ||
-            atlas_sample(work->world, ATLAS_COAST_SAY, grid_column(work->cells, i)) > 0)
-            work->wet[i] = is_sea[i] ? WET_BY_COAST : DRY;
+    ask_coast(work, asked);
+    if (say == SAY_IN_PART) {
+        g_autofree float *says = atlas_sample_over(work->world, ATLAS_COAST_SAY, work->cells);
+        for (size_t i = 0; i < work->count; i++)
+            asked[i] = says[i] > 0 ? asked[i] : work->wet[i];
     }
+    memcpy(work->wet, asked, work->count);
     return true;
 }
 
@@ -62,18 +66,11 @@ static bool is_false_water(const shaping *work, size_t i)
     return winner->first->pixel_m >= FINE_COVER_M;
 }
 
-static bool follow_map(shaping *work, const feature_list *buildings, error *err)
+static void follow_mapped_water(shaping *work, size_t from, size_t end, water_form form)
 {
-
-    work->towns = built_up_cover(buildings, work->inputs, work->cells, err);
-    if (!work->towns || !follow_coast(work, err))
-        return false;
-
-    if (!mapped_water_draw(&work->mapped, work->wet, work->world, work->inputs, work->cells, err))
-        return false;
-
-    for (size_t i = 0; i < work->count; i++) {
-        water_form form = work->mapped.forms ? work->mapped.forms[i] : WATER_NONE;
+    if (form == WATER_NONE && !memchr(work->cover.labels + from, COVER_WATER, end - from))
+        return;
+    for (size_t i = from; i < end; i++) {
         /* An estuary that is mapped as a river stays part of the sea. */
         bool is_sea = work->wet[i] == WET_BY_COAST ||
                       (form == WATER_RIVER && work->wet[i] && work->cover.labels[i] != COVER_WATER &&
@@ -83,45 +80,109 @@ static bool follow_map(shaping *work, const feature_list *buildings, error *err)
         else if (work->wet[i] == WET_BY_RASTERS && is_false_water(work, i))
             work->wet[i] = DRY;
     }
+}
+
+static bool follow_map(shaping *work, error *err)
+{
+    if (!follow_coast(work, err) ||
+        !mapped_water_draw(&work->mapped, work->wet, work->world, work->inputs, work->cells, err))
+        return false;
+    const uint8_t *forms = work->mapped.forms;
+    for (size_t from = 0, end; from < work->count; from = end) {
+        end = forms ? run_end(forms, from, work->count) : work->count;
+        follow_mapped_water(work, from, end, forms ? forms[from] : WATER_NONE);
+    }
     return true;
 }
 
-static landcover cover_of_land(const shaping *work, size_t i)
+/* The cell at the start of a row of the tile. */
+static size_t first_of_row(const shaping *work, size_t z)
 {
-    landcover kind = work->cover.labels[i];
-    if (kind != COVER_UNKNOWN && !landcover_is_water(kind))
-        return kind;
-    return work->towns ? work->towns[i] : COVER_UNKNOWN;
+    return (z + GROUND_REACH) * work->cells.size.width + GROUND_REACH;
 }
 
-static void write_water(const shaping *work, size_t i, ground_tile *out, size_t to)
+WIDE_LOOPS static void write_land(const shaping *work, const float *surface, ground_tile *restrict out)
 {
-    bool is_at_sea_level = work->flags[i] & NEAR_SEA && work->surface[i] == 0;
-    bool is_sea = work->wet[i] == WET_BY_COAST || (work->wet[i] == WET_BY_RASTERS &&
-                                                   (work->cover.labels[i] != COVER_WATER || is_at_sea_level));
-    water_form shore = shaping_shore(work, i);
-    out->depths_m = out->depths_m ? out->depths_m : g_new0(float, G_N_ELEMENTS(out->covers));
-    out->depths_m[to] = shore == WATER_MOLE ? 0 : rounded_to(shaping_depth_m(work, i, is_sea), DEPTH_STEPS);
-    out->covers[to] = is_sea ? COVER_SEA : COVER_WATER;
-    if (shore == WATER_PIER || shore == WATER_MOLE) {
-        out->covers[to] = shore == WATER_PIER ? COVER_URBAN : COVER_ROCK;
+    for (size_t z = 0; z < TILE_SIDE; z++) {
+        size_t first = first_of_row(work, z);
+        const uint8_t *seen = work->cover.labels + first, *towns = work->towns + first;
+        for (size_t x = 0; x < TILE_SIDE; x++)
+            out->elevations_m[z * TILE_SIDE + x] = rounded_to(surface[first + x], ELEVATION_STEPS);
+        for (size_t x = 0; x < TILE_SIDE; x++) {
+            uint8_t kind = seen[x], town = towns[x];
+            out->covers[z * TILE_SIDE + x] = kind == COVER_UNKNOWN || landcover_is_water(kind) ? town : kind;
+        }
+    }
+}
+
+WIDE_LOOPS static void mark_sea(const shaping *work, uint8_t *restrict is_sea)
+{
+    const uint8_t *covers = work->cover.labels, *flags = work->flags, *wet = work->wet;
+    const float *surface = work->surface;
+    for (size_t i = 0, count = work->count; i < count; i++) {
+        uint8_t looks_it = (covers[i] != COVER_WATER) | (((flags[i] & NEAR_SEA) != 0) & (surface[i] == 0));
+        is_sea[i] = (wet[i] == WET_BY_COAST) | ((wet[i] == WET_BY_RASTERS) & looks_it);
+    }
+}
+
+static void write_piers(const uint8_t *shores, size_t count, ground_tile *out, size_t first)
+{
+    for (size_t n = 0, to = first; n < count; n++, to++) {
+        if (shores[n] != WATER_PIER && shores[n] != WATER_MOLE)
+            continue;
+        out->depths_m[to] = shores[n] == WATER_MOLE ? 0 : out->depths_m[to];
+        out->covers[to] = shores[n] == WATER_PIER ? COVER_URBAN : COVER_ROCK;
         out->elevations_m[to] += PIER_DECK_M;
     }
 }
 
-static void write_ground(const shaping *work, ground_tile *out)
+WIDE_LOOPS static void write_stretch(const float *depths_m, const uint8_t *is_sea, size_t count,
+                                     ground_tile *out, size_t first)
 {
-    size_t to = 0;
-    for (int z = 0; z < TILE_SIDE; z++) {
-        size_t i = (size_t)(z + GROUND_REACH) * work->cells.size.width + GROUND_REACH;
-        for (int x = 0; x < TILE_SIDE; x++, i++, to++) {
-            out->elevations_m[to] = rounded_to(work->surface[i], ELEVATION_STEPS);
-            if (work->wet[i])
-                write_water(work, i, out, to);
-            else
-                out->covers[to] = (uint8_t)cover_of_land(work, i);
+    float *restrict depths = out->depths_m + first;
+    uint8_t *restrict covers = out->covers + first;
+    for (size_t n = 0; n < count; n++)
+        depths[n] = rounded_to(depths_m[n], DEPTH_STEPS);
+    for (size_t n = 0; n < count; n++)
+        covers[n] = is_sea[n] ? COVER_SEA : COVER_WATER;
+}
+
+static void write_water(const shaping *work, ground_tile *out)
+{
+    g_autofree uint8_t *is_sea = g_malloc(work->count);
+    mark_sea(work, is_sea);
+    g_autofree float *depths_m = shaping_depths_m(work, is_sea);
+    for (size_t z = 0; z < TILE_SIDE; z++) {
+        size_t first = first_of_row(work, z);
+        for (size_t from = first, end; from < first + TILE_SIDE; from = end) {
+            end = run_end(work->wet, from, first + TILE_SIDE);
+            if (work->wet[from] == DRY)
+                continue;
+            size_t to = z * TILE_SIDE + from - first;
+            out->depths_m = out->depths_m ? out->depths_m : g_new0(float, G_N_ELEMENTS(out->covers));
+            write_stretch(depths_m + from, is_sea + from, end - from, out, to);
+            if (work->mapped.shores)
+                write_piers(work->mapped.shores + from, end - from, out, to);
         }
     }
+}
+
+/* Under water the heights stay as measured, since they may show the bed. */
+static bool correct_land(shaping *work, const feature_list *buildings, error *err)
+{
+    float *heights = work->ground.values[CHANNEL_VALUE];
+    work->surface = g_memdup2(heights, work->count * sizeof(float));
+    if (!memchr(work->wet, DRY, work->count))
+        return true;
+    if (!land_heights_correct(&work->ground, work->world, work->inputs, buildings, work->cells, err))
+        return false;
+    for (size_t from = 0, end; from < work->count; from = end) {
+        end = run_end(work->wet, from, work->count);
+        bool is_dry = work->wet[from] == DRY;
+        memcpy((is_dry ? work->surface : heights) + from, (is_dry ? heights : work->surface) + from,
+               (end - from) * sizeof(float));
+    }
+    return true;
 }
 
 static bool shape(shaping *work, ground_tile *out, error *err)
@@ -134,27 +195,17 @@ static bool shape(shaping *work, ground_tile *out, error *err)
         !blend_depths(&work->depths, inputs->all, work->cells,
                       atlas_is_by_sea(work->world, grid_area(work->cells)), err))
         return false;
-    find_water(work);
-    if (!osm_is_empty(inputs->mapped) && !follow_map(work, buildings, err))
+    find_water(work, work->wet);
+    work->towns = built_up_cover(buildings, inputs, work->cells, err);
+    if (!work->towns || (!osm_is_empty(inputs->mapped) && !follow_map(work, err)) ||
+        !correct_land(work, buildings, err))
         return false;
-
-    /* Under water the heights stay as measured, since they may show the bed. */
-    float *heights = work->ground.values[CHANNEL_VALUE];
-    work->surface = g_memdup2(heights, work->count * sizeof(float));
-    bool has_water = false;
-    for (size_t i = 0; i < work->count; i++) {
-        heights[i] = work->wet[i] ? NAN : heights[i];
-        has_water |= work->wet[i];
-    }
-    if (!land_heights_correct(&work->ground, work->world, inputs, buildings, work->cells, err))
-        return false;
-    for (size_t i = 0; i < work->count; i++)
-        heights[i] = work->surface[i] = work->wet[i] ? work->surface[i] : heights[i];
+    bool has_water = !bytes_are_all(work->wet, work->count, DRY);
     if (has_water && !shaping_settle_surface(work, err))
         return false;
+    write_land(work, work->surface, out);
     if (has_water)
-        shaping_sample_bed(work);
-    write_ground(work, out);
+        write_water(work, out);
     return true;
 }
 
@@ -168,7 +219,7 @@ bool tile_shape_ground(ground_tile *out, const atlas *world, const atlas_inputs 
                     count,
                     (float)geo_metres(inputs->frame, 1),
                     .wet = g_malloc(count),
-                    .flags = g_malloc(count)};
+                    .flags = atlas_flags_over(world, cells)};
     bool ok = shape(&work, out, err);
     blend_free(&work.ground);
     blend_free(&work.cover);
@@ -180,8 +231,6 @@ bool tile_shape_ground(ground_tile *out, const atlas *world, const atlas_inputs 
     g_free(work.flags);
     g_free(work.surface);
     g_free(work.to_shore);
-    g_free(work.offshore_m);
-    g_free(work.roughness);
     g_free(work.mapped_levels);
     return ok;
 }

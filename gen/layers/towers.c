@@ -1,6 +1,8 @@
 #include "gen/layers/towers.h"
 
+#include "core/wide.h"
 #include "gen/field/marks.h"
+#include "gen/field/resample.h"
 #include "gen/layers/land_heights.h"
 #include "gen/osm/standing.h"
 
@@ -106,8 +108,8 @@ static plane ground_around(const surroundings *around, column_box box, bool is_c
     return ground;
 }
 
-static void cut_hill(float *cuts, const float *heights, grid cells, const surroundings *around,
-                     const feature *building)
+WIDE_LOOPS static void cut_hill(float *restrict cuts, const float *heights, grid cells,
+                                const surroundings *around, const feature *building)
 {
     column_box box = building->box;
     column_pos middle = {(box.min.x + box.max.x) / 2, (box.min.z + box.max.z) / 2};
@@ -121,6 +123,8 @@ static void cut_hill(float *cuts, const float *heights, grid cells, const surrou
     if (height_at(around, ground.centre) - ground.height <
         MAX(LEAST_HILL_M, (is_coarse ? 1 : 2) * LEAST_SHARE * most))
         return;
+    /* A fine scan shows the roof as it is, whatever the tags say. */
+    float deepest = is_coarse ? 1.5F * most : INFINITY;
     column_box near = grid_cells_of(cells, box_grown(box, skirt));
     for (int z = near.min.z; z <= near.max.z; z++) {
         for (int x = near.min.x; x <= near.max.x; x++) {
@@ -130,8 +134,8 @@ static void cut_hill(float *cuts, const float *heights, grid cells, const surrou
             size_t i = (size_t)z * cells.size.width + x;
             float above = heights[i] - ground.height - ground.per_x * (float)(at.x - ground.centre.x) -
                           ground.per_z * (float)(at.z - ground.centre.z);
-            /* A fine scan shows the roof as it is, whatever the tags say. */
-            cuts[i] = fmaxf(cuts[i], weight * (is_coarse ? MIN(above, 1.5F * most) : above));
+            float cut = weight * MIN(above, deepest);
+            cuts[i] = cut > cuts[i] ? cut : cuts[i];
         }
     }
 }

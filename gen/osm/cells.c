@@ -201,16 +201,19 @@ feature_list *cell_decode(const uint8_t *records, size_t size, size_t *memory)
         parts += (size_t)fields[PART_COUNT];
         points += (size_t)fields[POINT_COUNT];
     }
-    *memory = sizeof(feature_list) + count * sizeof(feature) + tags * sizeof(tag) + parts * sizeof(polyline) +
-              points * sizeof(map_point) + size;
+    *memory = sizeof(feature_list) + count * (sizeof(feature) + sizeof(column_box)) + tags * sizeof(tag) +
+              parts * sizeof(polyline) + points * sizeof(map_point) + size;
     feature_list *list = g_malloc(*memory);
     feature *items = (void *)(list + 1);
-    cell_room room = {.tags = (void *)(items + count)};
+    column_box *boxes = (void *)(items + count);
+    cell_room room = {.tags = (void *)(boxes + count)};
     room.parts = (void *)(room.tags + tags);
     room.points = (void *)(room.parts + parts);
     const uint8_t *at = memcpy(room.points + points, records, size);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         items[i] = take_feature(&at, &room);
+        boxes[i] = items[i].box;
+    }
     *list = (feature_list){items, count};
     return list;
 }

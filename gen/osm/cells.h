@@ -27,3 +27,9 @@ column_box box_of_parts(const polyline *parts, size_t count);
 void feature_encode(buffer *out, const feature *item);
 /* From records one after another. One block, which the caller frees with g_free. */
 feature_list *cell_decode(const uint8_t *records, size_t size, size_t *memory);
+
+/* The boxes of a decoded cell's features again, side by side, where a search finds them sooner. */
+static inline const column_box *cell_boxes(const feature_list *cell)
+{
+    return (const void *)(cell->items + cell->count);
+}

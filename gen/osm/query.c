@@ -11,17 +11,28 @@ typedef struct {
     void *(*decode)(const uint8_t *bytes, size_t size, size_t *memory);
 } content_request;
 
+enum { GROUP_CELLS = 32 };
+
 typedef struct {
     size_t count;
+    cell_entry *groups; /* the box and themes of each GROUP_CELLS together */
     cell_entry cells[];
 } page;
 
 static void *decode_page(const uint8_t *bytes, size_t size, size_t *memory)
 {
-    *memory = sizeof(page) + size;
+    size_t count = size / sizeof(cell_entry);
+    *memory = sizeof(page) + (count + count / GROUP_CELLS + 1) * sizeof(cell_entry);
     page *made = g_malloc(*memory);
-    made->count = size / sizeof(cell_entry);
-    memcpy(made->cells, bytes, size);
+    *made = (page){count, made->cells + count};
+    memcpy(made->cells, bytes, count * sizeof(cell_entry));
+    for (size_t i = 0; i < count; i++) {
+        cell_entry *group = &made->groups[i / GROUP_CELLS];
+        if (i % GROUP_CELLS == 0)
+            *group = made->cells[i];
+        group->box = box_union(group->box, made->cells[i].box);
+        group->themes |= made->cells[i].themes;
+    }
     return made;
 }
 
@@ -74,6 +85,19 @@ static bool is_wanted(const search *query, const cell_entry *entry)
     return entry->themes & query->themes && boxes_overlap(entry->box, query->area);
 }
 
+static bool visit_page(search *query, const page *listed, cell_visitor *visit, error *err)
+{
+    for (size_t first = 0; first < listed->count; first += GROUP_CELLS) {
+        if (!is_wanted(query, &listed->groups[first / GROUP_CELLS]))
+            continue;
+        for (size_t i = first; i < MIN(first + GROUP_CELLS, listed->count); i++) {
+            if (is_wanted(query, &listed->cells[i]) && !visit(query, &listed->cells[i], err))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool visit_cells(search *query, cell_visitor *visit, error *err)
 {
     if (query->index->stock)
@@ -86,13 +110,8 @@ static bool visit_cells(search *query, cell_visitor *visit, error *err)
             continue;
         g_autoptr(cache_entry) held =
             content_of(query->index, (content_request){query->edition, entry, decode_page}, err);
-        if (!held)
+        if (!held || !visit_page(query, cache_value(held), visit, err))
             return false;
-        const page *listed = cache_value(held);
-        for (const cell_entry *cell = listed->cells; cell < listed->cells + listed->count; cell++) {
-            if (is_wanted(query, cell) && !visit(query, cell, err))
-                return false;
-        }
     }
     return true;
 }
@@ -104,10 +123,16 @@ static bool collect(search *query, const cell_entry *cell, error *err)
         return false;
     g_ptr_array_add(query->held, held);
     const feature_list *all = cache_value(held);
-    for (const feature *item = all->items; item < all->items + all->count; item++) {
-        if (boxes_overlap(item->box, query->area))
-            g_array_append_val(query->features, item);
+    const column_box *boxes = cell_boxes(all), area = query->area;
+    guint count = query->features->len;
+    /* Without a branch, which could not be foreseen. */
+    const feature **found = (void *)g_array_set_size(query->features, count + (guint)all->count)->data;
+    for (size_t i = 0; i < all->count; i++) {
+        found[count] = &all->items[i];
+        count += (boxes[i].min.x <= area.max.x) & (boxes[i].max.x >= area.min.x) &
+                 (boxes[i].min.z <= area.max.z) & (boxes[i].max.z >= area.min.z);
     }
+    g_array_set_size(query->features, count);
     return true;
 }
 

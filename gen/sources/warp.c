@@ -2,8 +2,9 @@
 
 #include <math.h>
 
+#include "core/hash.h"
+#include "gen/field/runs.h"
 #include "gen/sources/remote.h"
-#include "gen/sources/window.h"
 
 /* A level is fine enough while its pixels are no larger than this many cells. */
 #define LARGEST_PIXEL_CELLS 1.4
@@ -23,7 +24,27 @@ typedef struct {
     int first_x, first_z; /* of the part, within the square */
 } square;
 
-static bool project_square(source *from, grid part, int level, square *out)
+warped *warped_new(void)
+{
+    warped *made = g_new(warped, 1);
+    memset(made->known, 0, sizeof made->known);
+    return made;
+}
+
+static bool project_corner(source *from, column_pos cell, int step, warp_corner *known, pixel_point *out)
+{
+    map_point point = {(cell.x + 0.5) * step, (cell.z + 0.5) * step};
+    warp_corner *slot = &known[hash_xz((uintptr_t)from, cell.x, cell.z) % WARP_KNOWN];
+    if (slot->from != from || slot->point.x != point.x || slot->point.z != point.z) {
+        if (!source_pixel_at(from, point, out))
+            return false;
+        *slot = (warp_corner){from, point, *out};
+    }
+    *out = slot->pixel;
+    return true;
+}
+
+static bool project_square(source *from, grid part, int level, warp_corner *known, square *out)
 {
     int32_t x = floor_div(part.x, WARP_SQUARE) * WARP_SQUARE,
             z = floor_div(part.z, WARP_SQUARE) * WARP_SQUARE;
@@ -32,7 +53,7 @@ static bool project_square(source *from, grid part, int level, square *out)
     for (int i = 0; i < 4; i++) {
         column_pos cell = {x + (i & 1) * WARP_SQUARE, z + (i >> 1) * WARP_SQUARE};
         pixel_point at;
-        if (!source_pixel_at(from, (map_point){(cell.x + 0.5) * part.step, (cell.z + 0.5) * part.step}, &at))
+        if (!project_corner(from, cell, part.step, known, &at))
             return false;
         out->corners[i] = (fixed_point){llround(ldexp(ldexp(at.x, -level) - 0.5, FRACTION_BITS)),
                                         llround(ldexp(ldexp(at.y, -level) - 0.5, FRACTION_BITS))};
@@ -52,17 +73,15 @@ static fixed_point point_in(const square *whole, int x, int z)
                     part_way(whole->corners[1], whole->corners[3], whole->first_z + z), whole->first_x + x);
 }
 
-/* As `point_in`, counted from `first`, and in numbers narrow enough to vectorize. */
-static void points_of_row(const square *whole, int z, fixed_point first, int count, window_point *out)
+/* As `point_in`, for a whole row of the square, counted from `first`, in numbers narrow enough to vectorize.
+ */
+static window_row row_of(const square *whole, int z, fixed_point first)
 {
-    fixed_point left = part_way(whole->corners[0], whole->corners[2], whole->first_z + z);
-    fixed_point right = part_way(whole->corners[1], whole->corners[3], whole->first_z + z);
-    window_point start = {(int32_t)(left.x - first.x), (int32_t)(left.y - first.y)};
-    window_point step = {(int32_t)((right.x - left.x) / WARP_SQUARE),
-                         (int32_t)((right.y - left.y) / WARP_SQUARE)};
-    for (int x = 0; x < count; x++)
-        out[x] =
-            (window_point){start.x + step.x * (whole->first_x + x), start.y + step.y * (whole->first_x + x)};
+    fixed_point left = part_way(whole->corners[0], whole->corners[2], z);
+    fixed_point right = part_way(whole->corners[1], whole->corners[3], z);
+    return (window_row){
+        {(int32_t)(left.x - first.x), (int32_t)(left.y - first.y)},
+        {(int32_t)((right.x - left.x) / WARP_SQUARE), (int32_t)((right.y - left.y) / WARP_SQUARE)}};
 }
 
 static pixel_box pixels_under(const square *whole, int x, int z, field_size size)
@@ -79,34 +98,33 @@ static pixel_box pixels_under(const square *whole, int x, int z, field_size size
         {(int)(most.x - least.x) + 2 * WINDOW_MARGIN + 2, (int)(most.y - least.y) + 2 * WINDOW_MARGIN + 2}};
 }
 
-static bool is_uniform(const uint8_t *bytes, size_t count)
-{
-    return memcmp(bytes, bytes + 1, count - 1) == 0;
-}
-
 static void resample(const window *pixels, const square *whole, field_size size, int channels,
                      bool is_rounded, warped *out)
 {
-    size_t count = field_count(pixels->box.size);
-    bool has_one_label = is_uniform(pixels->labels, count),
-         has_one_weight = is_uniform(pixels->weights, count);
-    out->is_whole = has_one_weight && pixels->weights[0] == UINT8_MAX;
     fixed_point first = {pixels->box.x * ((int64_t)1 << FRACTION_BITS),
                          pixels->box.y * ((int64_t)1 << FRACTION_BITS)};
-    for (int z = 0, row = 0; z < size.height; z++, row += size.width) {
-        window_point points[WARP_SQUARE];
-        points_of_row(whole, z, first, size.width, points);
-        if (has_one_label)
-            memset(out->labels + row, pixels->labels[0], (size_t)size.width);
-        else
-            window_labels(pixels, points, size.width, is_rounded, out->labels + row);
-        for (int x = 0; has_one_weight && x < size.width; x++)
-            out->weights[row + x] = (float)pixels->weights[0] / UINT8_MAX;
-        if (!has_one_weight)
-            window_weights(pixels, points, size.width, out->weights + row);
-        if (channels > 0)
-            (channels == 1 ? window_heights : window_colours)(pixels, points, size.width, out->values + row);
-    }
+    window_row rows[WARP_SQUARE + 1];
+    for (int z = 0; z <= WARP_SQUARE; z++)
+        rows[z] = row_of(whole, z, first);
+    column_box part = {{whole->first_x, whole->first_z},
+                       {whole->first_x + size.width - 1, whole->first_z + size.height - 1}};
+    size_t count = field_count(pixels->box.size);
+    if (bytes_are_all(pixels->labels, count, pixels->labels[0]))
+        memset(out->labels, pixels->labels[0], field_count(size));
+    else
+        (is_rounded ? window_rounded_labels : window_labels)(pixels, rows, part, out->labels);
+    out->is_whole = bytes_are_all(pixels->weights, count, UINT8_MAX);
+    if (channels == 0)
+        return;
+    for (size_t i = 0; out->is_whole && i < field_count(size); i++)
+        out->weights[i] = 1;
+    if (!out->is_whole)
+        window_weights(pixels, rows, part, out->weights);
+    if (channels == 1)
+        window_heights(pixels, rows, part, out->values[CHANNEL_VALUE]);
+    else
+        window_colours(pixels, rows, part,
+                       (float *const[]){out->values[0], out->values[1], out->values[2], out->values[3]});
 }
 
 int warp_level(const source *from, int step)
@@ -122,7 +140,7 @@ static bool warp_at(source *from, grid part, int level, warped *out, piece_state
     square whole;
     out->is_empty = true;
     if (!boxes_overlap(box_grown(from->footprint, source_reach(from, part.step)), grid_area(part)) ||
-        !project_square(from, part, level, &whole))
+        !project_square(from, part, level, out->known, &whole))
         return true;
     field_size extent =
         pixels_under(&whole, -whole.first_x, -whole.first_z, (field_size){WARP_SQUARE, WARP_SQUARE}).size;
@@ -146,8 +164,8 @@ static bool warp_at(source *from, grid part, int level, warped *out, piece_state
     size_t count = field_count(box.size);
     /* Only in heights does nodata say something: it may be the sea. */
     bool tells_nothing = ok && (from->role != ROLE_ELEVATION || from->remote ||
-                                (pixels.labels[0] == LABEL_OUTSIDE && is_uniform(pixels.labels, count)));
-    out->is_empty = !ok || (tells_nothing && pixels.weights[0] == 0 && is_uniform(pixels.weights, count));
+                                bytes_are_all(pixels.labels, count, LABEL_OUTSIDE));
+    out->is_empty = !ok || (tells_nothing && bytes_are_all(pixels.weights, count, 0));
     if (!out->is_empty)
         resample(&pixels, &whole, part.size, role_channels(from->role), pixel_cells >= ROUNDED_FROM_CELLS,
                  out);

@@ -1,10 +1,8 @@
 #include "gen/sources/window.h"
 
-#include <math.h>
+#include "core/wide.h"
 
-#include "gen/field/noise.h"
-
-enum { ONE = 1 << FRACTION_BITS, HALF = ONE / 2, VALUE = 0, ALONG_X, ALONG_Y, TWIST };
+enum { ONE = 1 << FRACTION_BITS, VALUE = 0, ALONG_X, ALONG_Y, TWIST };
 
 static void copy_page(window *out, const page *from, int channels, int32_t page_x, int32_t page_y)
 {
@@ -67,114 +65,118 @@ void window_free(window *pixels)
     g_free(pixels->values);
 }
 
-typedef struct {
-    size_t upper, lower; /* the pixels to the left of the point */
-    float across, down;
-} between;
-
-static inline between locate(const window *pixels, window_point at)
+static inline float fraction_of(int32_t position)
 {
-    size_t width = (size_t)pixels->box.size.width;
-    size_t upper = (size_t)(at.y >> FRACTION_BITS) * width + (size_t)(at.x >> FRACTION_BITS);
-    return (between){upper, upper + width, (float)(at.x & (ONE - 1)) / ONE, (float)(at.y & (ONE - 1)) / ONE};
+    return (float)(position & (ONE - 1)) / ONE;
 }
 
-void window_weights(const window *pixels, const window_point *points, int count, float *out)
+static inline bool share_a_pixel(window_point a, window_point b)
 {
-    const uint8_t *w = pixels->weights;
-    for (int i = 0; i < count; i++) {
-        between at = locate(pixels, points[i]);
-        out[i] = mix(mix(w[at.upper], w[at.upper + 1], at.across),
-                     mix(w[at.lower], w[at.lower + 1], at.across), at.down) /
-                 UINT8_MAX;
+    return ((a.x ^ b.x) | (a.y ^ b.y)) >> FRACTION_BITS == 0;
+}
+
+/* Cells between the same four pixels are worked out side by side, always WINDOW_OVERRUN of them. This is how
+ * many of those from `x` on come out right. */
+static inline int cells_in_step(window_row row, int x, int last_x)
+{
+    window_point first = window_point_of(row, x);
+    int count = share_a_pixel(first, window_point_of(row, x + WINDOW_OVERRUN - 1)) ? WINDOW_OVERRUN : 1;
+    while (count < WINDOW_OVERRUN && share_a_pixel(first, window_point_of(row, x + count)))
+        count++;
+    return MIN(count, last_x - x + 1);
+}
+
+WIDE_LOOPS static void weights_of_row(const window *pixels, window_row row, int x, int last_x,
+                                      float *restrict out)
+{
+    for (int count; x <= last_x; x += count, out += count) {
+        const uint8_t *upper = pixels->weights + window_index(pixels, window_point_of(row, x)),
+                      *lower = upper + pixels->box.size.width;
+        const float corners[] = {upper[0], upper[1], lower[0], lower[1]};
+#pragma GCC unroll 1
+        for (int i = 0; i < WINDOW_OVERRUN; i++) {
+            window_point at = window_point_of(row, x + i);
+            float across = fraction_of(at.x);
+            out[i] = mix(mix(corners[0], corners[1], across), mix(corners[2], corners[3], across),
+                         fraction_of(at.y)) /
+                     UINT8_MAX;
+        }
+        count = cells_in_step(row, x, last_x);
     }
+}
+
+void window_weights(const window *pixels, const window_row *rows, column_box part, float *out)
+{
+    for (int z = part.min.z; z <= part.max.z; z++, out += box_width(part))
+        weights_of_row(pixels, rows[z], part.min.x, part.max.x, out);
 }
 
 typedef float quad
     __attribute__((vector_size(COLOUR_CHANNELS * sizeof(float)), aligned(sizeof(float)), may_alias));
 
-void window_colours(const window *pixels, const window_point *points, int count,
-                    float (*out)[COLOUR_CHANNELS])
+WIDE_LOOPS static void colours_of_row(const window *pixels, window_row row, int first_x, int count,
+                                      float *const out[COLOUR_CHANNELS], size_t first)
 {
     const quad *v = (const quad *)pixels->values;
+    float mixed[WINDOW_SQUARE][COLOUR_CHANNELS];
     for (int i = 0; i < count; i++) {
-        between at = locate(pixels, points[i]);
-        quad upper = v[at.upper] + (v[at.upper + 1] - v[at.upper]) * at.across;
-        quad lower = v[at.lower] + (v[at.lower + 1] - v[at.lower]) * at.across;
-        *(quad *)out[i] = upper + (lower - upper) * at.down;
+        window_point at = window_point_of(row, first_x + i);
+        const quad *upper = v + window_index(pixels, at), *lower = upper + pixels->box.size.width;
+        quad above = upper[0] + (upper[1] - upper[0]) * fraction_of(at.x);
+        quad below = lower[0] + (lower[1] - lower[0]) * fraction_of(at.x);
+        *(quad *)mixed[i] = above + (below - above) * fraction_of(at.y);
+    }
+    for (int c = 0; c < COLOUR_CHANNELS; c++) {
+        for (int i = 0; i < count; i++)
+            out[c][first + i] = mixed[i][c];
     }
 }
 
-/* Hermite's weights for the near value, near slope, far value and far slope. */
-static inline quad hermite(float t)
+void window_colours(const window *pixels, const window_row *rows, column_box part,
+                    float *const out[COLOUR_CHANNELS])
 {
-    return (((quad){2, 1, -2, 1} * t + (quad){-3, -2, 3, -1}) * t + (quad){0, 1, 0, 0}) * t +
-           (quad){1, 0, 0, 0};
+    for (int z = part.min.z; z <= part.max.z; z++)
+        colours_of_row(pixels, rows[z], part.min.x, box_width(part), out,
+                       (size_t)(z - part.min.z) * box_width(part));
 }
 
-void window_heights(const window *pixels, const window_point *points, int count,
-                    float (*out)[COLOUR_CHANNELS])
+/* Hermite's weights. */
+typedef struct {
+    float near, near_slope, far, far_slope;
+} cubic;
+
+static inline cubic cubic_at(float t)
 {
-    const quad *v = (const quad *)pixels->values;
-    for (int i = 0; i < count; i++) {
-        between at = locate(pixels, points[i]);
-        quad x = hermite(at.across), y = hermite(at.down);
-        quad left = {x[0], x[1], x[0], x[1]}, right = {x[2], x[3], x[2], x[3]};
-        quad sum = (v[at.upper] * left + v[at.upper + 1] * right) * (quad){y[0], y[0], y[1], y[1]} +
-                   (v[at.lower] * left + v[at.lower + 1] * right) * (quad){y[2], y[2], y[3], y[3]};
-        out[i][0] = (sum[0] + sum[1]) + (sum[2] + sum[3]);
+    return (cubic){(2 * t - 3) * t * t + 1, ((t - 2) * t + 1) * t, (3 - 2 * t) * t * t, (t - 1) * t * t};
+}
+
+WIDE_LOOPS static void heights_of_row(const window *pixels, window_row row, int x, int last_x,
+                                      float *restrict out)
+{
+    for (int count; x <= last_x; x += count, out += count) {
+        size_t upper = window_index(pixels, window_point_of(row, x)), lower = upper + pixels->box.size.width;
+        const float *a = pixels->values[upper], *b = pixels->values[upper + 1], *c = pixels->values[lower],
+                    *d = pixels->values[lower + 1];
+#pragma GCC unroll 1
+        for (int i = 0; i < WINDOW_OVERRUN; i++) {
+            window_point at = window_point_of(row, x + i);
+            cubic u = cubic_at(fraction_of(at.x)), v = cubic_at(fraction_of(at.y));
+            float value = (a[VALUE] * u.near + b[VALUE] * u.far) * v.near +
+                          (c[VALUE] * u.near + d[VALUE] * u.far) * v.far;
+            float along_x = (a[ALONG_X] * u.near_slope + b[ALONG_X] * u.far_slope) * v.near +
+                            (c[ALONG_X] * u.near_slope + d[ALONG_X] * u.far_slope) * v.far;
+            float along_y = (a[ALONG_Y] * u.near + b[ALONG_Y] * u.far) * v.near_slope +
+                            (c[ALONG_Y] * u.near + d[ALONG_Y] * u.far) * v.far_slope;
+            float twist = (a[TWIST] * u.near_slope + b[TWIST] * u.far_slope) * v.near_slope +
+                          (c[TWIST] * u.near_slope + d[TWIST] * u.far_slope) * v.far_slope;
+            out[i] = (value + along_x) + (along_y + twist);
+        }
+        count = cells_in_step(row, x, last_x);
     }
 }
 
-static const uint8_t *nearest_label(const window *pixels, window_point at)
+void window_heights(const window *pixels, const window_row *rows, column_box part, float *out)
 {
-    return pixels->labels + locate(pixels, (window_point){at.x + HALF, at.y + HALF}).upper;
-}
-
-/* From the nearest pixel's centre: -0.5 to 0.5. */
-static float off_centre(int32_t position)
-{
-    return (float)(((position + HALF) & (ONE - 1)) - HALF) / ONE;
-}
-
-static window_point wobbled(const window *pixels, window_point at)
-{
-    enum { SEED_X = 1, SEED_Y, SEED_GRAIN };
-    int64_t x = (int64_t)pixels->box.x * ONE + at.x, y = (int64_t)pixels->box.y * ONE + at.y;
-    float dx = off_centre(at.x), dy = off_centre(at.y);
-    float reach = (0.08F + 0.7F * (dx * dx + dy * dy)) * ONE;
-    float grain = 0.35F * noise_at(SEED_GRAIN, x, y, FRACTION_BITS - 3);
-    return (window_point){at.x + (int32_t)(reach * (noise_at(SEED_X, x, y, FRACTION_BITS - 1) + grain)),
-                          at.y + (int32_t)(reach * (noise_at(SEED_Y, x, y, FRACTION_BITS - 1) - grain))};
-}
-
-/* Nine pixels vote, weighted by a quadratic B-spline. */
-static uint8_t elected_label(const window *pixels, window_point at)
-{
-    const uint8_t *middle = nearest_label(pixels, at);
-    float dx = off_centre(at.x), dy = off_centre(at.y), votes[COVER_COUNT] = {0};
-    const float across[] = {(0.5F - dx) * (0.5F - dx) / 2, 0.75F - dx * dx, (0.5F + dx) * (0.5F + dx) / 2};
-    const float down[] = {(0.5F - dy) * (0.5F - dy) / 2, 0.75F - dy * dy, (0.5F + dy) * (0.5F + dy) / 2};
-    uint8_t winner = *middle;
-    for (int i = 0; i < 9; i++) {
-        uint8_t label = middle[(i / 3 - 1) * pixels->box.size.width + i % 3 - 1];
-        votes[label] += across[i % 3] * down[i / 3];
-        winner = votes[label] > votes[winner] ? label : winner;
-    }
-    return winner;
-}
-
-static bool is_among_its_like(const uint8_t *label, ptrdiff_t width)
-{
-    return label[-1] == *label && label[1] == *label && memcmp(label - 1, label - width - 1, 3) == 0 &&
-           memcmp(label - 1, label + width - 1, 3) == 0;
-}
-
-void window_labels(const window *pixels, const window_point *points, int count, bool is_rounded, uint8_t *out)
-{
-    for (int i = 0; i < count; i++) {
-        const uint8_t *nearest = nearest_label(pixels, points[i]);
-        bool is_plain = !is_rounded || is_among_its_like(nearest, pixels->box.size.width);
-        out[i] = is_plain ? *nearest : elected_label(pixels, wobbled(pixels, points[i]));
-    }
+    for (int z = part.min.z; z <= part.max.z; z++, out += box_width(part))
+        heights_of_row(pixels, rows[z], part.min.x, part.max.x, out);
 }

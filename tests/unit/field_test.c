@@ -8,7 +8,7 @@ static void distances_equal_those_found_by_trying_every_cell(void **unused G_GNU
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (int round = 0; round < 60; round++) {
         field_size size = {g_rand_int_range(random, 1, 40), g_rand_int_range(random, 1, 40)};
-        int count = (int)field_count(size), limit = g_rand_int_range(random, 1, 50);
+        int count = (int)field_count(size), limit = g_rand_int_range(random, 1, 80);
         g_autofree uint8_t *marks = g_malloc0((size_t)count);
         for (int n = g_rand_int_range(random, 0, 30); n > 0; n--)
             marks[g_rand_int_range(random, 0, count)] = 1;

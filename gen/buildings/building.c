@@ -4,26 +4,21 @@ const char *const building_purposes[] = {
     "house", "terrace", "apartments", "office", "retail",     "civic",     "worship", "industrial",
     "farm",  "parking", "garage",     "shed",   "greenhouse", "structure", "canopy",  NULL};
 
-static size_t first_wall_from(const building *house, column_pos at)
-{
-    size_t low = 0, high = house->wall_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        column_pos here = house->walls[middle].at;
-        if (here.z < at.z || (here.z == at.z && here.x < at.x))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 wall_list building_walls_in_row(const building *house, column_pos first, int32_t last_x)
 {
-    size_t start = first_wall_from(house, first), end = start;
-    while (end < house->wall_count && house->walls[end].at.z == first.z && house->walls[end].at.x <= last_x)
+    enum { FEW = 8 };
+    if (first.z < house->box.min.z || first.z > house->box.max.z)
+        return (wall_list){house->walls, 0};
+    const uint32_t *row = house->first_walls + (first.z - house->box.min.z);
+    const building_wall *start = house->walls + row[0], *row_end = house->walls + row[1];
+    for (size_t count = row[1] - row[0]; count > FEW; count -= count / 2)
+        start += start[count / 2].at.x < first.x ? count / 2 : 0;
+    while (start < row_end && start->at.x < first.x)
+        start++;
+    const building_wall *end = start;
+    while (end < row_end && end->at.x <= last_x)
         end++;
-    return end > start ? (wall_list){house->walls + start, end - start} : (wall_list){0};
+    return (wall_list){start, (size_t)(end - start)};
 }
 
 wall_list building_walls_at(const building *house, column_pos at)

@@ -101,10 +101,14 @@ typedef struct {
     int first_storey, storey; /* from floor to floor, at least 3; shared by all volumes */
     const building_volume *volumes;
     size_t volume_count;
-    const building_wall *walls; /* by z, then x, then y */
+    const building_wall *walls;  /* by z, then x, then y */
+    const uint32_t *first_walls; /* by row of `box`, and one more */
     size_t wall_count;
+    /* Columns that have the same spans share a stack of them, nearly always. */
+    const uint32_t *stacks;      /* the number of each column's, row by row of `box` */
+    const uint32_t *first_spans; /* by stack, and one more */
     const building_span *spans;
-    const uint32_t *first_spans; /* by column of `box`, row by row, and one more */
+    uint32_t stack_count;
     const building_fitting *fittings;
     size_t fitting_count;
     facade *looks;
@@ -122,14 +126,26 @@ typedef struct {
     size_t count;
 } span_list;
 
+enum { NO_STACK = 0 }; /* it has no spans */
+
+static inline span_list building_stack(const building *house, uint32_t stack)
+{
+    const uint32_t *first = house->first_spans + stack;
+    return (span_list){house->spans + first[0], first[1] - first[0]};
+}
+
+/* The stacks from a column of the box eastwards. */
+static inline const uint32_t *building_row(const building *house, column_pos at)
+{
+    return house->stacks + (size_t)(at.z - house->box.min.z) * box_width(house->box) +
+           (at.x - house->box.min.x);
+}
+
 /* Of any column; none outside the building. A passage is a gap under or between spans. */
 static inline span_list building_spans_at(const building *house, column_pos at)
 {
-    if (!box_contains(house->box, at))
-        return (span_list){house->spans, 0};
-    size_t i = (size_t)(at.z - house->box.min.z) * box_width(house->box) + (at.x - house->box.min.x);
-    return (span_list){house->spans + house->first_spans[i],
-                       house->first_spans[i + 1] - house->first_spans[i]};
+    return box_contains(house->box, at) ? building_stack(house, *building_row(house, at))
+                                        : (span_list){house->spans, 0};
 }
 
 typedef struct {
@@ -137,7 +153,7 @@ typedef struct {
     size_t count;
 } wall_list;
 
-/* Of any column, from the bottom. A binary search. */
+/* Of any column, from the bottom. */
 wall_list building_walls_at(const building *house, column_pos at);
 
 /* Those of one row, from `first` to the column at `last_x`. */

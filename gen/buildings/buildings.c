@@ -3,14 +3,20 @@
 #include "gen/buildings/modelled.h"
 
 /* Beyond the grid, so that most questions about the buildings on it are answered by one query. */
-enum { SEARCH_MARGIN = 48 };
+enum { SEARCH_MARGIN = 64 };
 
 struct buildings {
     cache *houses, *districts;
 };
 
+typedef struct {
+    column_box box; /* at hand, since each chunk looks at all of them */
+    const building *house;
+    cache_entry *entry;
+} held_building;
+
 struct building_plan {
-    GPtrArray *held; /* of cache_entry, in the order of painting */
+    GArray *held; /* in the order of painting */
     building_detail detail;
     size_t size;
 };
@@ -43,7 +49,7 @@ typedef struct {
 
 typedef struct {
     buildings *settled;
-    const building_context *context;
+    building_context context;
     draft *tile;
     GHashTable *seen;
     building_plan *standing;
@@ -57,7 +63,7 @@ static void *make_building(void *context, size_t *size, error *err)
     building *house = wanted->piece ? model_piece_settle(wanted->context, wanted->piece)
                                     : building_settle(wanted->context, wanted->leader, NULL);
     *size = building_size(house);
-    if (!survey_check(wanted->context->finder->around, err))
+    if (!survey_check(wanted->context->around, err))
         g_clear_pointer(&house, building_free);
     return house;
 }
@@ -111,33 +117,35 @@ static void take(gathering *work, uint64_t key, request wanted)
         bequeath_name(work->tile, house);
     if (house->volume_count > 0 && boxes_overlap(house->box, work->area)) {
         work->standing->size += building_size(house);
-        g_ptr_array_add(work->standing->held, g_steal_pointer(&held));
+        g_array_append_vals(work->standing->held, &(held_building){house->box, house, g_steal_pointer(&held)},
+                            1);
     }
 }
 
-static void gather(gathering *work, feature_list found)
+/* A node stands for something round, and a roof's eaves or bulge reach out. */
+static int overhang_of(const feature *mapped)
 {
-    column_box reach = box_grown(work->area, BUILDING_OVERHANG);
-    for (size_t i = 0; i < found.count; i++) {
-        const feature *mapped = &found.items[i];
-        const feature *leader =
-            boxes_overlap(mapped->box, reach) ? outline_leader(work->context->finder, mapped) : NULL;
-        if (leader)
-            take(work, feature_key(leader), (request){work->context, .leader = leader});
-    }
+    enum { OF_OUTLINE = 8 };
+    return mapped->shape == SHAPE_POINT ? BUILDING_OVERHANG : OF_OUTLINE;
+}
+
+static void take_mapped(gathering *work, const feature *mapped)
+{
+    const feature *leader = outline_leader(work->context.near, mapped);
+    if (leader)
+        take(work, feature_key(leader), (request){&work->context, .leader = leader});
 }
 
 static void take_piece(const model_piece *piece, void *context)
 {
     gathering *work = context;
-    take(work, piece->key, (request){work->context, .piece = piece});
+    take(work, piece->key, (request){&work->context, .piece = piece});
 }
 
 /* Where they overlap, the taller one is painted later and so stays whole. */
 static int compare_buildings(const void *a, const void *b)
 {
-    const building *first = cache_value(*(cache_entry *const *)a),
-                   *second = cache_value(*(cache_entry *const *)b);
+    const building *first = ((const held_building *)a)->house, *second = ((const held_building *)b)->house;
     bool is_first_open = first->purpose == PURPOSE_CANOPY, is_second_open = second->purpose == PURPOSE_CANOPY;
     if (is_first_open != is_second_open)
         return is_second_open - is_first_open;
@@ -153,10 +161,12 @@ static void claim_columns(draft *tile, const building *house)
     column_box box = box_intersection(house->box, tile->area);
     for (int z = box.min.z; z <= box.max.z; z++) {
         plan_column *column = draft_column(tile, (column_pos){box.min.x, z});
-        for (int x = box.min.x; x <= box.max.x; x++, column++) {
-            span_list spans = building_spans_at(house, (column_pos){x, z});
-            bool stands = spans.count > 0 && spans.items[0].bottom_y == house->base_y;
-            if (spans.count == 0 || (!stands && column->use == USE_BUILDING))
+        const uint32_t *stack = building_row(house, (column_pos){box.min.x, z});
+        for (int x = box.min.x; x <= box.max.x; x++, column++, stack++) {
+            if (*stack == NO_STACK)
+                continue;
+            bool stands = building_stack(house, *stack).items->bottom_y == house->base_y;
+            if (!stands && column->use == USE_BUILDING)
                 continue;
             column->use = stands ? USE_BUILDING : MAX(column->use, USE_KEPT_CLEAR);
             column->cap = stands ? BLOCK_AIR : column->cap;
@@ -166,23 +176,48 @@ static void claim_columns(draft *tile, const building *house)
     }
 }
 
-building_plan *buildings_claim(buildings *settled, draft *tile)
+static void release_building(void *held)
+{
+    cache_release(((held_building *)held)->entry);
+}
+
+static gathering gathering_begin(buildings *settled, draft *tile, column_box area, bool is_claiming)
 {
     building_plan *standing = g_new(building_plan, 1);
-    *standing = (building_plan){g_ptr_array_new_with_free_func((GDestroyNotify)cache_release),
+    *standing = (building_plan){g_array_new(FALSE, FALSE, sizeof(held_building)),
                                 tile->inputs->config->city.buildings, sizeof *standing};
-    if (standing->detail == BUILDINGS_OFF)
-        return standing;
+    g_array_set_clear_func(standing->held, release_building);
+    vicinity *near = vicinity_new(tile->around, box_grown(area, SEARCH_MARGIN));
+    building_context context = {tile->inputs, tile->around, near,
+                                district_census_new(settled->districts, near, tile->inputs->frame)};
+    return (gathering){settled, context, tile, g_hash_table_new(NULL, NULL), standing, area, is_claiming};
+}
 
-    outline_finder finder = outline_finder_of(tile->around, box_grown(tile->area, SEARCH_MARGIN));
-    building_context context = {tile->inputs, &finder, settled->districts};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    gathering work = {settled, &context, tile, seen, standing, tile->area, true};
-    gather(&work, finder.features);
-    gather(&work,
-           survey_features(tile->around, box_grown(tile->area, BUILDING_OVERHANG), BARE_STRUCTURE_THEMES));
-    model_pieces_visit(&context, box_grown(tile->area, 1), take_piece, &work);
-    g_ptr_array_sort(standing->held, compare_buildings);
+static building_plan *gathering_end(gathering *work)
+{
+    g_hash_table_unref(work->seen);
+    g_free(work->context.census);
+    vicinity_free(work->context.near);
+    g_array_sort(work->standing->held, compare_buildings);
+    return work->standing;
+}
+
+building_plan *buildings_claim(buildings *settled, draft *tile)
+{
+    gathering work = gathering_begin(settled, tile, tile->area, true);
+    if (work.standing->detail == BUILDINGS_OFF)
+        return gathering_end(&work);
+    static const theme themes[] = {THEME_BUILDING, THEME_LAND, THEME_POINT};
+    for (size_t i = 0; i < G_N_ELEMENTS(themes); i++) {
+        feature_walk found =
+            vicinity_walk(work.context.near, box_grown(tile->area, BUILDING_OVERHANG), themes[i]);
+        for (const feature *mapped; (mapped = feature_next(&found));) {
+            if (boxes_overlap(box_grown(mapped->box, overhang_of(mapped)), tile->area))
+                take_mapped(&work, mapped);
+        }
+    }
+    model_pieces_visit(&work.context, box_grown(tile->area, 1), take_piece, &work);
+    building_plan *standing = gathering_end(&work);
     for (size_t i = 0; i < building_plan_count(standing); i++)
         claim_columns(tile, building_plan_at(standing, i));
     return standing;
@@ -191,27 +226,21 @@ building_plan *buildings_claim(buildings *settled, draft *tile)
 building_plan *buildings_near(buildings *settled, draft *tile, column_box area,
                               bool (*is_wanted)(const city_inputs *inputs, const feature *outline))
 {
-    building_plan *near = g_new0(building_plan, 1);
-    near->held = g_ptr_array_new_with_free_func((GDestroyNotify)cache_release);
-    outline_finder finder = outline_finder_of(tile->around, box_grown(area, SEARCH_MARGIN));
-    building_context context = {tile->inputs, &finder, settled->districts};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    gathering work = {settled, &context, tile, seen, near, area, false};
-    for (const feature *next = finder.features.items; next < finder.features.items + finder.features.count;
-         next++) {
-        if (boxes_overlap(next->box, area) && is_wanted(tile->inputs, next))
-            gather(&work, (feature_list){next, 1});
+    gathering work = gathering_begin(settled, tile, area, false);
+    feature_walk found = vicinity_walk(work.context.near, area, THEME_BUILDING);
+    for (const feature *mapped; (mapped = feature_next(&found));) {
+        if (is_wanted(tile->inputs, mapped))
+            take_mapped(&work, mapped);
     }
-    model_pieces_visit(&context, area, take_piece, &work);
-    g_ptr_array_sort(near->held, compare_buildings);
-    return near;
+    model_pieces_visit(&work.context, area, take_piece, &work);
+    return gathering_end(&work);
 }
 
 void building_plan_free(building_plan *standing)
 {
     if (!standing)
         return;
-    g_ptr_array_unref(standing->held);
+    g_array_unref(standing->held);
     g_free(standing);
 }
 
@@ -227,7 +256,18 @@ size_t building_plan_count(const building_plan *standing)
 
 const building *building_plan_at(const building_plan *standing, size_t index)
 {
-    return cache_value(standing->held->pdata[index]);
+    return g_array_index(standing->held, held_building, index).house;
+}
+
+GPtrArray *building_plan_within(const building_plan *standing, column_box area)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (size_t i = 0; i < building_plan_count(standing); i++) {
+        const held_building *held = &g_array_index(standing->held, held_building, i);
+        if (boxes_overlap(held->box, area))
+            g_ptr_array_add(found, (building *)held->house);
+    }
+    return found;
 }
 
 building_detail building_plan_detail(const building_plan *standing)

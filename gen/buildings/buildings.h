@@ -22,6 +22,8 @@ size_t building_plan_size(const building_plan *standing);
 
 size_t building_plan_count(const building_plan *standing);
 const building *building_plan_at(const building_plan *standing, size_t index);
+/* Those whose boxes touch the area, in their order. The caller frees the list. */
+GPtrArray *building_plan_within(const building_plan *standing, column_box area);
 building_detail building_plan_detail(const building_plan *standing);
 
 /* For each building: its foundation, the ground floor and the air of its rooms; the inside; the walls; the

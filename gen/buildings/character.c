@@ -102,13 +102,11 @@ static void state_size(fact_sheet *facts, const geo *frame, const footprint *pla
 static double shared_walls(const building_context *context, const feature *leader, const footprint *plan,
                            heading *longest)
 {
-    column_box reach = box_grown(plan->box, 1);
-    feature_list near = outlines_near(context->finder, reach);
     double shared = 0, most = 0;
-    for (size_t i = 0; i < near.count; i++) {
-        const feature *other = &near.items[i];
-        if (!boxes_overlap(other->box, reach) || osm_key(other->id) == osm_key(leader->id) ||
-            !is_outline(other) || tag_is(other->tags, "wall", "no") ||
+    feature_walk found = vicinity_walk(context->near, box_grown(plan->box, 1), THEME_BUILDING);
+    for (const feature *other; (other = feature_next(&found));) {
+        if (osm_key(other->id) == osm_key(leader->id) || !is_outline(other) ||
+            tag_is(other->tags, "wall", "no") ||
             3 * outline_area(other->parts, other->part_count) < plan->area)
             continue;
         for (guint k = 0; k < plan->edges->len; k++) {
@@ -132,27 +130,25 @@ static double waterside_walls(const building_context *context, const footprint *
         const building_edge *edge = footprint_edge(plan, i);
         map_point beyond = point_moved(point_between(edge->from, edge->to, 0.5), edge_normal(edge),
                                        fmin(reach, BUILDING_OVERHANG));
-        if (ground_is_water(survey_ground(context->finder->around, column_of_point(beyond))))
+        if (ground_is_water(survey_ground(context->around, column_of_point(beyond))))
             wet += edge->length;
     }
     return fmin(wet / fmax(plan->perimeter, 1), 1);
 }
 
-static void state_land_use(fact_sheet *facts, survey *around, map_point place)
+static void state_land_use(fact_sheet *facts, vicinity *near, map_point place)
 {
     column_pos at = column_of_point(place);
-    feature_list found = survey_features(around, (column_box){at, at}, THEME_LAND);
-    for (size_t i = 0; i < found.count; i++) {
-        const feature *land = &found.items[i];
+    feature_walk found = vicinity_walk(near, (column_box){at, at}, THEME_LAND);
+    for (const feature *land; (land = feature_next(&found));) {
         const char *use = tag_value(land->tags, "landuse");
         if (use && land->shape == SHAPE_AREA && outline_contains(land->parts, land->part_count, place))
             state_word(facts, "@landuse", use);
     }
 }
 
-static void state_region(fact_sheet *facts, const city_inputs *inputs, map_point point)
+static void state_region(fact_sheet *facts, const city_inputs *inputs, lat_lon place)
 {
-    lat_lon place = geo_to_lat_lon(inputs->frame, point);
     fact_sheet where = {0};
     int region = 0;
     state_number(&where, "@lat", place.lat);
@@ -182,13 +178,14 @@ character character_of(const building_context *context, const feature *leader, c
     double area_m2 = geo_metres(inputs->frame, geo_metres(inputs->frame, plan->area));
     double district_side = geo_blocks(inputs->frame, DISTRICT_M);
     column_pos quarter = column_of_point((map_point){centre.x / district_side, centre.z / district_side});
-    character made = {.seed = hash_mix(0, osm_key(leader->id)),
+    character made = {.place = geo_to_lat_lon(inputs->frame, centre),
+                      .seed = hash_mix(0, osm_key(leader->id)),
                       .district_seed = hash_xz(0, quarter.x, quarter.z)};
-    district near = district_around(context->districts, context->finder->around, inputs->frame, centre);
+    district near = district_around(context->census, centre);
 
     fact_sheet *facts = &made.facts;
     state_size(facts, inputs->frame, plan);
-    state_region(facts, inputs, centre);
+    state_region(facts, inputs, made.place);
     state_number(facts, "@shared", 100 * shared_walls(context, leader, plan, &made.party_wall));
     state_number(facts, "@waterside", 100 * waterside_walls(context, plan));
     state_number(facts, "@cover", 100 * near.cover);
@@ -200,7 +197,7 @@ character character_of(const building_context *context, const feature *leader, c
     if (near.certainty > 0.4)
         state_number(facts, "@around", near.height_m);
     if (area_m2 > LAND_USE_MATTERS_M2)
-        state_land_use(facts, context->finder->around, centre);
+        state_land_use(facts, context->near, centre);
 
     purpose_style kind = {.is_drawn = true};
     apply_facts(inputs->sheet, &purpose_table, leader->tags, facts, &kind);

@@ -24,6 +24,7 @@ void apply_facts(const style *sheet, const style_table *table, tag_list tags, co
 
 typedef struct {
     fact_sheet facts;
+    lat_lon place;
     uint64_t seed, district_seed;
     building_purpose purpose;
     bool is_drawn;
@@ -36,8 +37,9 @@ typedef struct {
 
 typedef struct {
     const city_inputs *inputs;
-    const outline_finder *finder;
-    cache *districts;
+    survey *around;
+    vicinity *near;
+    district_census *census;
 } building_context;
 
 /* `height_m` is the most that it or a part is tagged with, or 0. `slope` is rise over run. */

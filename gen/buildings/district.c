@@ -6,7 +6,7 @@
 #define SQUARE_M 64
 #define SHED_M2 40
 
-enum { SQUARE_OVERHEAD = 128 };
+enum { SQUARE_OVERHEAD = 128, SQUARES_AT_HAND = 16 /* along each axis */ };
 
 /* Of the outlines whose boxes have their centres in one square of a fixed grid. */
 typedef struct {
@@ -16,7 +16,20 @@ typedef struct {
 } tally;
 
 typedef struct {
-    survey *around;
+    bool is_known;
+    column_pos place;
+    tally sum;
+} known_square;
+
+struct district_census {
+    cache *squares;
+    vicinity *near;
+    const geo *frame;
+    known_square at_hand[SQUARES_AT_HAND][SQUARES_AT_HAND];
+};
+
+typedef struct {
+    vicinity *near;
     const geo *frame;
     column_box box;
 } square;
@@ -31,10 +44,9 @@ static void *tally_square(void *context, size_t *size, error *err)
     const square *wanted = context;
     double block_m = geo_metres(wanted->frame, 1),
            square_m2 = (double)box_columns(wanted->box) * block_m * block_m;
-    feature_list found = survey_features(wanted->around, wanted->box, THEME_BUILDING);
     tally sum = {0};
-    for (size_t i = 0; i < found.count; i++) {
-        const feature *mapped = &found.items[i];
+    feature_walk found = vicinity_walk(wanted->near, wanted->box, THEME_BUILDING);
+    for (const feature *mapped; (mapped = feature_next(&found));) {
         column_box box = mapped->box;
         column_pos centre = {floor_div(box.min.x + box.max.x, 2), floor_div(box.min.z + box.max.z, 2)};
         if (!box_contains(wanted->box, centre) || !is_outline(mapped))
@@ -52,26 +64,45 @@ static void *tally_square(void *context, size_t *size, error *err)
         sum.log_heights += height_m > 0 ? log(height_m) : 0;
     }
     *size = sizeof sum + SQUARE_OVERHEAD;
-    return survey_check(wanted->around, err) ? g_memdup2(&sum, sizeof sum) : NULL;
+    return survey_check(vicinity_survey(wanted->near), err) ? g_memdup2(&sum, sizeof sum) : NULL;
 }
 
-district district_around(cache *squares, survey *around, const geo *frame, map_point place)
+district_census *district_census_new(cache *squares, vicinity *near, const geo *frame)
+{
+    district_census *census = g_new(district_census, 1);
+    *census = (district_census){squares, near, .frame = frame};
+    return census;
+}
+
+/* NULL after a failure. */
+static const tally *tally_at(district_census *census, int x, int z, int side)
+{
+    known_square *known = &census->at_hand[z & (SQUARES_AT_HAND - 1)][x & (SQUARES_AT_HAND - 1)];
+    if (known->is_known && known->place.x == x && known->place.z == z)
+        return &known->sum;
+    error err;
+    square wanted = {census->near, census->frame, box_of_square(x, z, side)};
+    g_autoptr(cache_entry) held = cache_get(census->squares, xz_key(x, z), tally_square, &wanted, &err);
+    if (!held) {
+        survey_fail(vicinity_survey(census->near), &err);
+        return NULL;
+    }
+    *known = (known_square){true, {x, z}, *(const tally *)cache_value(held)};
+    return &known->sum;
+}
+
+district district_around(district_census *census, map_point place)
 {
     const int widest = DISTRICT_REACH / 3;
-    int side = (int)CLAMP(geo_blocks(frame, SQUARE_M), 16, widest);
+    int side = (int)CLAMP(geo_blocks(census->frame, SQUARE_M), 16, widest);
     map_point at = {place.x / side - 0.5, place.z / side - 0.5};
     column_pos first = column_of_point((map_point){at.x - 1, at.z - 1});
     tally sum = {0};
     for (int z = first.z; z < first.z + 4; z++) {
         for (int x = first.x; x < first.x + 4; x++) {
-            error err;
-            square wanted = {around, frame, box_of_square(x, z, side)};
-            g_autoptr(cache_entry) held = cache_get(squares, xz_key(x, z), tally_square, &wanted, &err);
-            if (!held) {
-                survey_fail(around, &err);
+            const tally *own = tally_at(census, x, z, side);
+            if (!own)
                 return (district){0};
-            }
-            const tally *own = cache_value(held);
             double weight = (1 - fabs(x - at.x) / 2) * (1 - fabs(z - at.z) / 2);
             sum = (tally){sum.built_m2 + weight * own->built_m2, sum.ground_m2 + weight * own->ground_m2,
                           sum.count + weight * own->count,       sum.log_areas + weight * own->log_areas,

@@ -1,7 +1,7 @@
 /* What the buildings around a place are like, for guessing at one that says little of itself. */
 #pragma once
 #include "core/cache.h"
-#include "gen/city/survey.h"
+#include "gen/buildings/vicinity.h"
 
 enum { DISTRICT_REACH = 384 }; /* blocks, at any scale */
 
@@ -12,6 +12,10 @@ typedef struct {
     double certainty; /* of that height, from 0 to 1 */
 } district;
 
-/* For `district_around` alone. */
+/* What one thread has at hand of the counts in `squares`, a cache that all share. */
+typedef struct district_census district_census;
+
 cache *district_cache_new(size_t memory_budget);
-district district_around(cache *squares, survey *around, const geo *frame, map_point place);
+/* The caller frees it with g_free. */
+district_census *district_census_new(cache *squares, vicinity *near, const geo *frame);
+district district_around(district_census *census, map_point place);

@@ -1,5 +1,6 @@
 /* Which ranges of a building's columns have the outside next to them. */
 #include "gen/buildings/stack.h"
+#include "gen/buildings/walls/sides.h"
 
 /* A wall that is farther than this from every edge lines a passage, or meets a model. */
 #define OFF_THE_EDGE 1.6
@@ -27,10 +28,11 @@ static bool is_open_at(const building *house, span_list beside, uint16_t volume,
     return true;
 }
 
-static void place_on_edge(const building_volume *volume, building_wall *wall)
+/* False if no edge is nearer than `reach`. */
+static bool place_on_edge(const building_volume *volume, building_wall *wall, double reach)
 {
-    map_point centre = {wall->at.x + 0.5, wall->at.z + 0.5};
-    double least = INFINITY;
+    map_point centre = column_centre(wall->at);
+    double least = reach;
     for (size_t i = 0; i < volume->edge_count; i++) {
         const building_edge *edge = &volume->edges[i];
         if (fabs(distance_along(edge_normal(edge), edge->from, centre)) >= least)
@@ -44,17 +46,34 @@ static void place_on_edge(const building_volume *volume, building_wall *wall)
         }
     }
     wall->is_party = least > OFF_THE_EDGE + volume->is_measured;
+    return least < reach;
 }
 
-static void add_walls(const building *house, column_pos at, const building_span *own,
-                      const span_list beside[FACE_COUNT], GArray *walls)
+/* The ranges of a column in which it has walls. They follow from its own stack and those to each side. */
+typedef struct {
+    uint32_t stacks[1 + SIDES];
+    guint first, count; /* among the walls */
+} exposure;
+
+enum { RECENT_EXPOSURES = 64 };
+
+typedef struct {
+    const building *house;
+    GArray *walls;
+    exposure recent[RECENT_EXPOSURES]; /* by hash */
+} search;
+
+static void add_ranges(search *work, const building_span *own, const uint32_t beside[SIDES])
 {
+    GArray *walls = work->walls;
     guint first = walls->len;
     for (int y = own->bottom_y, until; y <= own->ceiling_y; y = until + 1) {
         until = own->ceiling_y;
         uint8_t open_faces = 0;
-        for (face side = FACE_NORTH; side < FACE_COUNT; side++)
-            open_faces |= is_open_at(house, beside[side], own->volume, y, &until) << side;
+        for (int side = 0; side < SIDES; side++)
+            open_faces |=
+                is_open_at(work->house, building_stack(work->house, beside[side]), own->volume, y, &until)
+                << (FACE_NORTH + side);
         if (!open_faces)
             continue;
         building_wall *below =
@@ -63,32 +82,61 @@ static void add_walls(const building *house, column_pos at, const building_span 
             below->to_y = (int16_t)until;
             continue;
         }
-        building_wall wall = {at, (int16_t)y, (int16_t)until, own->volume, .open_faces = open_faces};
-        place_on_edge(&house->volumes[own->volume], &wall);
+        building_wall wall = {.from_y = (int16_t)y, (int16_t)until, own->volume, .open_faces = open_faces};
         g_array_append_val(walls, wall);
     }
 }
 
-static bool is_same_range(span_list a, span_list b)
+static void add_walls(search *work, column_pos at, exposure wanted)
 {
-    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
+    const uint32_t *stacks = wanted.stacks;
+    exposure *known =
+        &work->recent[(stacks[0] * 19 + stacks[1] + stacks[2] * 2 + stacks[3] * 4 + stacks[4] * 8) %
+                      RECENT_EXPOSURES];
+    wanted.first = work->walls->len;
+    if (memcmp(known->stacks, stacks, sizeof wanted.stacks) == 0) {
+        for (guint i = 0; i < known->count; i++) {
+            building_wall alike = g_array_index(work->walls, building_wall, known->first + i);
+            g_array_append_val(work->walls, alike);
+        }
+    } else {
+        span_list own = building_stack(work->house, stacks[0]);
+        for (size_t i = 0; i < own.count; i++)
+            add_ranges(work, &own.items[i], stacks + 1);
+        wanted.count = work->walls->len - wanted.first;
+        *known = wanted;
+    }
+    for (guint i = wanted.first; i < work->walls->len; i++) {
+        building_wall *wall = &g_array_index(work->walls, building_wall, i);
+        const building_volume *volume = &work->house->volumes[wall->volume];
+        wall->at = at;
+        if (!place_on_edge(volume, wall, OFF_THE_EDGE))
+            place_on_edge(volume, wall, INFINITY);
+    }
 }
 
-GArray *find_walls(const building *house)
+void find_walls(building *house)
 {
-    GArray *walls = g_array_new(FALSE, FALSE, sizeof(building_wall));
-    for (int z = house->box.min.z; z <= house->box.max.z; z++) {
-        for (int x = house->box.min.x; x <= house->box.max.x; x++) {
-            span_list own = building_spans_at(house, (column_pos){x, z}), beside[FACE_COUNT];
-            bool is_surrounded = true;
-            for (face side = FACE_NORTH; own.count > 0 && side < FACE_COUNT; side++) {
-                beside[side] =
-                    building_spans_at(house, column_of_block(block_beside((block_pos){x, 0, z}, side)));
-                is_surrounded = is_surrounded && is_same_range(own, beside[side]);
-            }
-            for (size_t i = 0; i < own.count && !is_surrounded; i++)
-                add_walls(house, (column_pos){x, z}, &own.items[i], beside, walls);
+    column_box box = house->box;
+    int width = box_width(box), depth = box_depth(box);
+    g_autoptr(GArray) walls =
+        g_array_sized_new(FALSE, FALSE, sizeof(building_wall), 2 * (guint)(width + depth));
+    search work = {house, .walls = walls};
+    uint32_t *firsts = g_new0(uint32_t, depth + 1);
+    const uint32_t *own = house->stacks;
+    for (int z = 0; z < depth; z++) {
+        for (int x = 0; x < width; x++, own++) {
+            if (*own == NO_STACK)
+                continue;
+            uint32_t north = z > 0 ? own[-width] : NO_STACK, south = z + 1 < depth ? own[width] : NO_STACK;
+            uint32_t west = x > 0 ? own[-1] : NO_STACK, east = x + 1 < width ? own[1] : NO_STACK;
+            if ((north ^ *own) | (south ^ *own) | (west ^ *own) | (east ^ *own))
+                add_walls(&work, (column_pos){box.min.x + x, box.min.z + z},
+                          (exposure){.stacks = {*own, north, south, west, east}});
         }
+        firsts[z + 1] = walls->len;
     }
-    return walls;
+    house->first_walls = firsts;
+    house->wall_count = walls->len;
+    house->walls = g_memdup2(walls->data, MAX(walls->len, 1) * sizeof(building_wall));
 }

@@ -39,7 +39,7 @@ static float underside_at(const measuring *work, column_pos at)
     float level = shape->undersides && box_contains(shape->box, at)
                       ? shape->undersides[box_index(shape->box, at)]
                       : NAN;
-    return !isnan(level) && level > survey_ground(work->context->finder->around, at).level + HEADROOM
+    return !isnan(level) && level > survey_ground(work->context->around, at).level + HEADROOM
                ? level - work->datum
                : NAN;
 }

@@ -161,7 +161,7 @@ static block_state roof_block_of(const prism *solid, const building_context *con
                        fmin(COARSEST_IMAGERY_M, geo_metres(inputs->frame, solid->plan.frame.width) / 3);
     rgb colour;
     bool has_colour = tag_colour(tags, "roof:colour", &colour) || tag_colour(tags, "roof:color", &colour) ||
-                      (is_seen && colour_from_above(&solid->plan, context->finder->around, &colour));
+                      (is_seen && colour_from_above(&solid->plan, context->around, &colour));
     block_state block =
         material_block(inputs->sheet, has_colour ? &colour : otherwise, tag_value(tags, "roof:material"),
                        solid->volume.is_flat ? SURFACE_FLAT_ROOF : SURFACE_PITCHED_ROOF);

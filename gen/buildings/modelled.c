@@ -58,7 +58,7 @@ void model_pieces_visit(const building_context *context, column_box area,
     error err;
     piece_walk walk = {area, visit, visitor};
     if (!models_visit_buildings(context->inputs->placed, area, visit_pieces, &walk, &err))
-        survey_fail(context->finder->around, &err);
+        survey_fail(context->around, &err);
 }
 
 static double columns_within(const measured_shape *shape, const feature *mapped)
@@ -74,18 +74,16 @@ static double columns_within(const measured_shape *shape, const feature *mapped)
 }
 
 /* The mapped building that has most of the shape's `columns`; NULL if none has enough. */
-static const feature *outline_beneath(const outline_finder *finder, const measured_shape *shape,
-                                      double columns)
+static const feature *outline_beneath(vicinity *near, const measured_shape *shape, double columns)
 {
-    feature_list near = outlines_near(finder, shape->box);
     const feature *best = NULL;
     double most = 0;
-    for (const feature *mapped = near.items; near.count-- > 0; mapped++) {
-        if (!boxes_overlap(mapped->box, shape->box) || !is_outline(mapped))
+    feature_walk found = vicinity_walk(near, shape->box, THEME_BUILDING);
+    for (const feature *mapped; (mapped = feature_next(&found));) {
+        if (!is_outline(mapped))
             continue;
         double shared = columns_within(shape, mapped), area = outline_area(mapped->parts, mapped->part_count);
-        if (shared > most && shared >= INHERITS_FROM * fmin(columns, area) &&
-            outline_leader(finder, mapped)) {
+        if (shared > most && shared >= INHERITS_FROM * fmin(columns, area) && outline_leader(near, mapped)) {
             best = mapped;
             most = shared;
         }
@@ -109,7 +107,7 @@ building *model_piece_settle(const building_context *context, const model_piece 
     }
     measured_shape shape = {piece->box, tops, undersides, body->roof.is_known ? &body->roof.colour : NULL,
                             true};
-    const feature *mapped = outline_beneath(context->finder, &shape, (double)columns);
+    const feature *mapped = outline_beneath(context->near, &shape, (double)columns);
 
     /* What the map says comes first, and so wins. */
     char colour[8], storeys[8], year[8];

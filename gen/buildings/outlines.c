@@ -14,17 +14,6 @@ static bool box_holds(column_box outer, column_box inner)
     return box_contains(outer, inner.min) && box_contains(outer, inner.max);
 }
 
-outline_finder outline_finder_of(survey *around, column_box area)
-{
-    return (outline_finder){around, area, survey_features(around, area, THEME_BUILDING)};
-}
-
-feature_list outlines_near(const outline_finder *finder, column_box area)
-{
-    return box_holds(finder->area, area) ? finder->features
-                                         : survey_features(finder->around, area, THEME_BUILDING);
-}
-
 static bool can_stand(const feature *mapped)
 {
     return !mapped->is_piece && box_width(mapped->box) <= LARGEST_BUILDING &&
@@ -100,11 +89,11 @@ static bool gives_way(const feature *mapped, const feature *other)
                                                    : osm_key(other->id) < osm_key(mapped->id);
 }
 
-static bool is_superseded(const outline_finder *finder, const feature *mapped)
+static bool is_superseded(vicinity *near, const feature *mapped)
 {
-    feature_list near = outlines_near(finder, mapped->box);
-    for (size_t i = 0; i < near.count; i++) {
-        if (boxes_overlap(near.items[i].box, mapped->box) && gives_way(mapped, &near.items[i]))
+    feature_walk found = vicinity_walk(near, mapped->box, THEME_BUILDING);
+    for (const feature *other; (other = feature_next(&found));) {
+        if (gives_way(mapped, other))
             return true;
     }
     return false;
@@ -116,16 +105,14 @@ static column_box reach_of(const feature *mapped)
 }
 
 /* The smallest outline around the part, preferring those of its relation; NULL if there is none. */
-static const feature *home_of(const outline_finder *finder, const feature *part)
+static const feature *home_of(vicinity *near, const feature *part)
 {
     map_point centre = inner_point(part->parts, part->part_count);
-    column_box reach = reach_of(part);
-    feature_list near = outlines_near(finder, reach);
     const feature *best = NULL;
     double least = INFINITY;
-    for (size_t i = 0; i < near.count; i++) {
-        const feature *other = &near.items[i];
-        if (!boxes_overlap(other->box, reach) || !tag_value(other->tags, "building"))
+    feature_walk found = vicinity_walk(near, reach_of(part), THEME_BUILDING);
+    for (const feature *other; (other = feature_next(&found));) {
+        if (!tag_value(other->tags, "building"))
             continue;
         bool is_related = part->parent.type != OSM_NONE && osm_key(other->parent) == osm_key(part->parent);
         bool is_around = box_contains(other->box, column_of_point(centre)) &&
@@ -135,7 +122,7 @@ static const feature *home_of(const outline_finder *finder, const feature *part)
         double area = area_of(other);
         double rank =
             area + (is_related ? 0 : 2e9) + (is_around ? 0 : 1e9) + (starts_aloft(other->tags) ? 5e8 : 0);
-        if (rank < least && (is_related || 2 * area > area_of(part)) && !is_superseded(finder, other)) {
+        if (rank < least && (is_related || 2 * area > area_of(part)) && !is_superseded(near, other)) {
             best = other;
             least = rank;
         }
@@ -144,41 +131,41 @@ static const feature *home_of(const outline_finder *finder, const feature *part)
 }
 
 /* A mast within an outline stands on its roof, or is that very building. */
-static bool is_on_a_building(const outline_finder *finder, const feature *mapped)
+static bool is_on_a_building(vicinity *near, const feature *mapped)
 {
     map_point centre = inner_point(mapped->parts, mapped->part_count);
-    feature_list near = outlines_near(finder, mapped->box);
-    for (size_t i = 0; i < near.count; i++) {
-        const feature *other = &near.items[i];
-        if (boxes_overlap(other->box, mapped->box) && is_outline(other) &&
-            outline_contains(other->parts, other->part_count, centre))
+    feature_walk found = vicinity_walk(near, mapped->box, THEME_BUILDING);
+    for (const feature *other; (other = feature_next(&found));) {
+        if (is_outline(other) && outline_contains(other->parts, other->part_count, centre))
             return true;
     }
     return false;
 }
 
-const feature *outline_leader(const outline_finder *finder, const feature *mapped)
+const feature *outline_leader(vicinity *near, const feature *mapped)
 {
     if (is_outline(mapped))
-        return is_superseded(finder, mapped) ? NULL : mapped;
+        return is_superseded(near, mapped) ? NULL : mapped;
     if (is_part(mapped)) {
-        const feature *home = home_of(finder, mapped);
+        const feature *home = home_of(near, mapped);
         return home ? home : mapped;
     }
     if (!is_bare_structure(mapped))
         return NULL;
     bool is_tall = tag_metres(mapped->tags, "height", 0, INFINITY, 0) > 40;
-    return is_tall || !is_on_a_building(finder, mapped) ? mapped : NULL;
+    return is_tall || !is_on_a_building(near, mapped) ? mapped : NULL;
 }
 
 column_box outlines_extent(survey *around, column_box area)
 {
-    outline_finder finder = outline_finder_of(around, box_grown(area, BUILDING_OVERHANG));
-    feature_list lists[] = {finder.features, survey_features(around, finder.area, BARE_STRUCTURE_THEMES)};
+    column_box reach = box_grown(area, BUILDING_OVERHANG);
+    g_autoptr(vicinity) near = vicinity_new(around, reach);
+    feature_list lists[] = {survey_features(around, reach, THEME_BUILDING),
+                            survey_features(around, reach, BARE_STRUCTURE_THEMES)};
     column_box extent = area;
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
         for (size_t i = 0; i < lists[list].count; i++) {
-            const feature *mapped = &lists[list].items[i], *leader = outline_leader(&finder, mapped);
+            const feature *mapped = &lists[list].items[i], *leader = outline_leader(near, mapped);
             if (leader)
                 extent = box_union(extent, box_grown(box_union(mapped->box, leader->box), BUILDING_OVERHANG));
         }
@@ -186,16 +173,16 @@ column_box outlines_extent(survey *around, column_box area)
     return extent;
 }
 
-GPtrArray *outline_parts(const outline_finder *finder, const feature *leader)
+GPtrArray *outline_parts(vicinity *near, const feature *leader)
 {
     GPtrArray *parts = g_ptr_array_new();
-    column_box reach = reach_of(leader), whole = leader->box;
-    feature_list near = is_outline(leader) ? outlines_near(finder, reach) : (feature_list){0};
+    if (!is_outline(leader))
+        return parts;
+    column_box whole = leader->box;
     size_t columns = 0;
-    for (size_t i = 0; i < near.count && parts->len < MOST_PARTS; i++) {
-        const feature *other = &near.items[i];
-        const feature *home =
-            boxes_overlap(other->box, reach) && is_part(other) ? home_of(finder, other) : NULL;
+    feature_walk found = vicinity_walk(near, reach_of(leader), THEME_BUILDING);
+    for (const feature *other; parts->len < MOST_PARTS && (other = feature_next(&found));) {
+        const feature *home = is_part(other) ? home_of(near, other) : NULL;
         column_box grown = box_union(whole, other->box);
         if (!home || !is_same(home, leader) || columns + box_columns(other->box) > MOST_PART_COLUMNS ||
             MAX(box_width(grown), box_depth(grown)) > LARGEST_BUILDING)

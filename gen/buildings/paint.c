@@ -2,6 +2,7 @@
 #include "gen/buildings/buildings.h"
 #include "gen/buildings/footprint.h"
 #include "gen/buildings/walls/facade.h"
+#include "gen/buildings/walls/sides.h"
 
 enum { PILE_SPACING = 4 };
 
@@ -19,33 +20,43 @@ static void fill(const canvas *sheet, column_pos at, int from_y, int to_y, block
 }
 
 /* Over water it stands on piles, unless it is the pier of a bridge. */
-static void lay_foundation(const canvas *sheet, const building *house, column_pos at, block_state block)
+static void lay_foundations(const canvas *sheet, const building *house, const patchwork *patches)
 {
-    const plan_column *column = plan_at(sheet->ground, at);
-    bool is_pile = (at.x & (PILE_SPACING - 1)) == 0 && (at.z & (PILE_SPACING - 1)) == 0;
-    if (column->water_y <= column->ground_y || is_pile || house->purpose == PURPOSE_STRUCTURE)
-        fill(sheet, at, column->ground_y + 1, house->base_y - 1, block);
-}
-
-static void paint_bodies(const canvas *sheet, const building *house, column_box box)
-{
-    for (int z = box.min.z; z <= box.max.z; z++) {
-        for (int x = box.min.x; x <= box.max.x; x++) {
-            column_pos at = {x, z};
-            span_list spans = building_spans_at(house, at);
+    column_box box = box_intersection(house->box, sheet->area);
+    for (column_pos at = box.min; at.z <= box.max.z; at.z++) {
+        const plan_column *column = plan_at(sheet->ground, (column_pos){box.min.x, at.z});
+        for (at.x = box.min.x; at.x <= box.max.x; at.x++, column++) {
+            if (column->ground_y + 1 >= house->base_y)
+                continue;
+            int number = patches->numbers[section_index(at.x & 15, 0, at.z & 15)];
+            bool is_pile = (at.x & (PILE_SPACING - 1)) == 0 && (at.z & (PILE_SPACING - 1)) == 0;
+            if (number == 0 ||
+                (column->water_y > column->ground_y && !is_pile && house->purpose != PURPOSE_STRUCTURE))
+                continue;
+            span_list spans = patches->items[number - 1].spans;
             for (const building_span *own = spans.items; spans.count-- > 0; own++) {
-                block_state wall = facade_wall_block(house->looks, own->volume);
-                bool is_solid = house->volumes[own->volume].is_solid, stands = own->bottom_y == house->base_y;
-                if (stands)
-                    lay_foundation(sheet, house, at, is_solid ? wall : BLOCK_STONE_BRICKS);
-                if (own->ceiling_y < own->bottom_y)
-                    continue;
-                fill(sheet, at, own->bottom_y, own->ceiling_y, is_solid ? wall : BLOCK_AIR);
-                /* Rooms go on through spans that lie on each other. */
-                if (!is_solid && (own == spans.items || own[-1].top_y + 1 < own->bottom_y))
-                    fill(sheet, at, own->bottom_y, own->bottom_y, BLOCK_SMOOTH_STONE);
+                if (own->bottom_y == house->base_y)
+                    fill(sheet, at, column->ground_y + 1, house->base_y - 1,
+                         house->volumes[own->volume].is_solid ? facade_wall_block(house->looks, own->volume)
+                                                              : BLOCK_STONE_BRICKS);
             }
         }
+    }
+}
+
+static void paint_body(const building *house, const patchwork *patches, const patch *columns)
+{
+    span_list spans = columns->spans;
+    for (const building_span *own = spans.items; spans.count-- > 0; own++) {
+        bool is_solid = house->volumes[own->volume].is_solid;
+        if (own->ceiling_y < own->bottom_y)
+            continue;
+        /* Rooms go on through spans that lie on each other. */
+        bool has_floor = !is_solid && (own == spans.items || own[-1].top_y + 1 < own->bottom_y);
+        if (has_floor)
+            patch_fill(patches, columns, own->bottom_y, own->bottom_y, BLOCK_SMOOTH_STONE);
+        patch_fill(patches, columns, own->bottom_y + has_floor, own->ceiling_y,
+                   is_solid ? facade_wall_block(house->looks, own->volume) : BLOCK_AIR);
     }
 }
 
@@ -71,9 +82,9 @@ static void add_wall(const canvas *sheet, const building *house, building_wall w
     int hidden_to = wall.to_y, ground_y = plan_at(sheet->ground, wall.at)->water_y + 1;
     bool stands = wall.from_y == house->base_y;
     for (face side = FACE_NORTH; side < FACE_COUNT; side++) {
-        column_pos beside = column_of_block(block_beside((block_pos){wall.at.x, 0, wall.at.z}, side));
         if (!(wall.open_faces >> side & 1))
             continue;
+        column_pos beside = column_towards(wall.at, side, 1);
         hidden_to = hidden_to < wall.from_y ? hidden_to : MIN(hidden_to, built_up_to(sheet, house, beside));
         ground_y = MIN(ground_y, plan_at(sheet->ground, beside)->water_y + 1);
     }
@@ -102,20 +113,13 @@ static wall_list walls_in(const canvas *sheet, const building *house, column_box
     return (wall_list){(const void *)sheet->walls->data, sheet->walls->len};
 }
 
-static void paint_roofs(const canvas *sheet, const building *house, column_box box)
+static void paint_roof(const building *house, const patchwork *patches, const patch *columns)
 {
-    for (int z = box.min.z; z <= box.max.z; z++) {
-        for (int x = box.min.x; x <= box.max.x; x++) {
-            span_list spans = building_spans_at(house, (column_pos){x, z});
-            for (const building_span *own = spans.items; spans.count-- > 0; own++) {
-                int from_y = MAX(own->ceiling_y + 1, own->bottom_y);
-                if (from_y < own->top_y)
-                    fill(sheet, (column_pos){x, z}, from_y, own->top_y - 1,
-                         house->volumes[own->volume].roof_block);
-                if (from_y <= own->top_y)
-                    fill(sheet, (column_pos){x, z}, own->top_y, own->top_y, own->roof_top);
-            }
-        }
+    span_list spans = columns->spans;
+    for (const building_span *own = spans.items; spans.count-- > 0; own++) {
+        int from_y = MAX(own->ceiling_y + 1, own->bottom_y);
+        patch_fill(patches, columns, from_y, own->top_y - 1, house->volumes[own->volume].roof_block);
+        patch_fill(patches, columns, MAX(from_y, own->top_y), own->top_y, own->roof_top);
     }
 }
 
@@ -168,28 +172,29 @@ static void paint_building(const canvas *sheet, const building *house, building_
         }
         return;
     }
-    paint_bodies(sheet, house, box);
+    patchwork patches;
+    patchwork_find(&patches, house, sheet->blocks);
+    lay_foundations(sheet, house, &patches);
+    for (int i = 0; i < patches.count; i++)
+        paint_body(house, &patches, &patches.items[i]);
     if (detail == BUILDINGS_FULL)
-        inside_paint(house, walls, sheet->blocks);
+        inside_paint(house, walls, &patches);
     walls_paint(house, walls, sheet->ground, sheet->blocks);
-    paint_roofs(sheet, house, box);
+    for (int i = 0; i < patches.count; i++)
+        paint_roof(house, &patches, &patches.items[i]);
     paint_parapets(sheet, house, walls);
     paint_fittings(sheet, house, true);
 }
 
 void buildings_paint(const building_plan *standing, const plan *ground, chunk *blocks)
 {
-    if (building_plan_count(standing) == 0)
+    column_box area = box_of_chunk(blocks->pos);
+    g_autoptr(GPtrArray) near = building_plan_within(standing, box_grown(area, 1));
+    if (near->len == 0)
         return;
-    g_autoptr(GPtrArray) near = g_ptr_array_new();
-    g_autoptr(GArray) walls = g_array_new(FALSE, FALSE, sizeof(building_wall));
-    canvas sheet = {ground, blocks, box_of_chunk(blocks->pos), near, walls};
+    g_autoptr(GArray) walls = g_array_sized_new(FALSE, FALSE, sizeof(building_wall), 4 * CHUNK_SIZE);
+    canvas sheet = {ground, blocks, area, near, walls};
     building_detail detail = building_plan_detail(standing);
-    for (size_t i = 0; i < building_plan_count(standing); i++) {
-        const building *house = building_plan_at(standing, i);
-        if (boxes_overlap(house->box, box_grown(sheet.area, 1)))
-            g_ptr_array_add(near, (building *)house);
-    }
     /* Eaves and posts come first, so that none ends up in a neighbour's room. */
     for (guint i = 0; i < near->len && detail != BUILDINGS_OUTLINE; i++)
         paint_fittings(&sheet, near->pdata[i], false);

@@ -12,7 +12,9 @@ typedef struct {
     block_state plant, post; /* air: none */
 } prism;
 
-/* The range that it takes of each column of its plan's box, where it stands. The caller frees the result.
+/* The range that it takes of a column if its roof is flat. */
+building_span prism_level_span(const prism *solid, uint16_t number);
+/* By column of its plan's box, where it stands; NULL if all have the level span. The caller frees the result.
  * Adds its eaves to `fittings`. */
 building_span *prism_spans(const prism *solid, uint16_t number, GArray *fittings);
 

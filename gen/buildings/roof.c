@@ -200,15 +200,22 @@ static void follow_measures(const prism *solid, column_pos at, building_span *ow
             (int16_t)CLAMP(volume->eave_y + lroundf(underside) + 1, volume->bottom_y, own->ceiling_y + 1);
 }
 
+building_span prism_level_span(const prism *solid, uint16_t number)
+{
+    const building_volume *volume = &solid->volume;
+    return (building_span){(int16_t)(volume->is_open ? volume->top_y : volume->bottom_y),
+                           (int16_t)(volume->top_y - 1), (int16_t)volume->top_y, number, volume->roof_block};
+}
+
 building_span *prism_spans(const prism *solid, uint16_t number, GArray *fittings)
 {
     const building_volume *volume = &solid->volume;
+    if (volume->is_flat && !volume->is_measured)
+        return NULL;
     size_t count = box_columns(solid->plan.box);
-    building_span *spans = g_new(building_span, count);
+    building_span *spans = g_new(building_span, count), level = prism_level_span(solid, number);
     for (size_t i = 0; i < count; i++)
-        spans[i] = (building_span){.ceiling_y = (int16_t)(volume->top_y - 1),
-                                   .top_y = (int16_t)volume->top_y,
-                                   .roof_top = volume->roof_block};
+        spans[i] = level;
     if (!volume->is_flat)
         tile_roof(solid, number, spans, fittings);
     for (size_t i = 0; i < count; i++) {

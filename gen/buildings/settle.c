@@ -70,9 +70,10 @@ static void keep_volumes(owned_building *owner, const prism *solids)
 static void keep_columns(owned_building *owner)
 {
     const building *house = &owner->house;
-    size_t columns = box_columns(house->box);
-    keep(owner, house->spans, house->first_spans[columns] * sizeof(building_span));
-    keep(owner, house->first_spans, (columns + 1) * sizeof(uint32_t));
+    keep(owner, house->stacks, box_columns(house->box) * sizeof(uint32_t));
+    keep(owner, house->first_spans, (house->stack_count + 1) * sizeof(uint32_t));
+    keep(owner, house->spans, house->first_spans[house->stack_count] * sizeof(building_span));
+    keep(owner, house->first_walls, (size_t)(box_depth(house->box) + 1) * sizeof(uint32_t));
     keep(owner, house->walls, house->wall_count * sizeof(building_wall));
     keep(owner, house->fittings, house->fitting_count * sizeof(building_fitting));
 }
@@ -133,7 +134,7 @@ static void raise_building(owned_building *owner, const building_context *contex
 {
     building *house = &owner->house;
     const city_inputs *inputs = context->inputs;
-    survey *around = context->finder->around;
+    survey *around = context->around;
     g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
     g_auto(footprint) outline = house->ring_count > 0 ? footprint_trace(house->rings, house->ring_count)
                                                       : measured_outline(measured, scratch);
@@ -145,7 +146,7 @@ static void raise_building(owned_building *owner, const building_context *contex
         !measured && takes_surveyed_roof(leader) ? survey_roof(around, outline.box, outline.columns) : NULL;
     measured_shape surveyed = {outline.box, .tops = tops};
     measured = tops ? &surveyed : measured;
-    g_autoptr(GPtrArray) parts = measured ? g_ptr_array_new() : outline_parts(context->finder, leader);
+    g_autoptr(GPtrArray) parts = measured ? g_ptr_array_new() : outline_parts(context->near, leader);
     ground_range ground = ground_under(&outline, around);
     double height_m = measured
                           ? geo_metres(inputs->frame, fmax(measured_peak(measured) - (float)ground.usual, 1))
@@ -164,7 +165,7 @@ static void raise_building(owned_building *owner, const building_context *contex
     house->seed = whole.seed;
     house->purpose = whole.purpose;
     house->area = outline.area;
-    house->place = geo_to_lat_lon(inputs->frame, outline.frame.centre);
+    house->place = whole.place;
     house->volume_count = solids->len;
     house->box = outline.box;
     for (guint i = 0; i < solids->len; i++)
@@ -174,7 +175,7 @@ static void raise_building(owned_building *owner, const building_context *contex
                 geo_blocks(inputs->frame, whole.uphill_m), geo_height(inputs->frame));
 
     g_autofree clearance *cleared = NULL;
-    if (!site_clearances(house, &outline, inputs, around, is_model, &cleared)) {
+    if (!site_clearances(house, &outline, inputs, context->near, is_model, &cleared)) {
         house->is_replaced = true;
         house->volume_count = 0;
         return;
@@ -182,7 +183,7 @@ static void raise_building(owned_building *owner, const building_context *contex
     keep_volumes(owner, first);
     stack_prisms(house, first, cleared);
     keep_columns(owner);
-    house->looks = facade_settle(house, inputs, around, &owner->size);
+    house->looks = facade_settle(house, inputs, context->near, &owner->size);
 }
 
 building *building_settle(const building_context *context, const feature *leader,

@@ -123,11 +123,10 @@ static bool runs_inside(const footprint *plan, map_point from, map_point to)
 }
 
 static void clear_passages(const building *house, const footprint *plan, const city_inputs *inputs,
-                           survey *around, clearance **cleared)
+                           vicinity *near, clearance **cleared)
 {
-    feature_list ways = survey_features(around, plan->box, THEME_WAY);
-    for (size_t i = 0; i < ways.count; i++) {
-        const feature *way = &ways.items[i];
+    feature_walk found = vicinity_walk(near, plan->box, THEME_WAY);
+    for (const feature *way; (way = feature_next(&found));) {
         if (way->shape != SHAPE_LINE || !passes_through(way->tags))
             continue;
         street_section section = section_of(inputs, way, false);
@@ -138,12 +137,12 @@ static void clear_passages(const building *house, const footprint *plan, const c
         for (size_t k = 1; section.kind != WAY_NONE && section.is_ground && k < way->parts->count; k++) {
             passage stretch = {way->parts->points[k - 1], way->parts->points[k], fmax(reach, 1.1), headroom};
             if (runs_inside(plan, stretch.from, stretch.to))
-                clear_passage(house, around, stretch, cleared);
+                clear_passage(house, vicinity_survey(near), stretch, cleared);
         }
     }
 }
 
-bool site_clearances(const building *house, const footprint *plan, const city_inputs *inputs, survey *around,
+bool site_clearances(const building *house, const footprint *plan, const city_inputs *inputs, vicinity *near,
                      bool is_model, clearance **cleared)
 {
     error err;
@@ -151,7 +150,7 @@ bool site_clearances(const building *house, const footprint *plan, const city_in
     g_autofree uint8_t *under_model = g_malloc0(box_columns(house->box));
     *cleared = NULL;
     if (!is_model && !models_mark_buildings(inputs->placed, house->box, under_model, &err)) {
-        survey_fail(around, &err);
+        survey_fail(vicinity_survey(near), &err);
         return false;
     }
     if (memchr(under_model, 1, box_columns(house->box))) {
@@ -164,6 +163,6 @@ bool site_clearances(const building *house, const footprint *plan, const city_in
         }
     }
     if (house->purpose != PURPOSE_CANOPY)
-        clear_passages(house, plan, inputs, around, cleared);
+        clear_passages(house, plan, inputs, near, cleared);
     return covered == 0 || (double)covered < REPLACED_FROM * (double)columns;
 }

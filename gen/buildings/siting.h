@@ -1,6 +1,7 @@
 /* How a building meets the ground, and what is taken out of it there. */
 #pragma once
 #include "gen/buildings/stack.h"
+#include "gen/buildings/vicinity.h"
 #include "gen/city/draft.h"
 
 /* The ground under an outline, as the y of top blocks. Over water it is that of a pier's deck. */
@@ -18,5 +19,5 @@ void site_prisms(building *house, prism *solids, ground_range ground, double lev
 
 /* False if models take the place of a building that is none itself. Else `*cleared` is what they and passages
  * take out of the columns of its box, or NULL for nothing; the caller frees it. */
-bool site_clearances(const building *house, const footprint *plan, const city_inputs *inputs, survey *around,
+bool site_clearances(const building *house, const footprint *plan, const city_inputs *inputs, vicinity *near,
                      bool is_model, clearance **cleared);

@@ -10,5 +10,5 @@ enum { CLEAR_NOTHING = INT16_MIN, CLEAR_ALL = INT16_MAX };
  * `cleared` is by column of the box, or NULL. */
 void stack_prisms(building *house, const prism *solids, const clearance *cleared);
 
-/* Of a building that has its spans. */
-GArray *find_walls(const building *house);
+/* Fills in the walls of a building that has its spans. */
+void find_walls(building *house);

@@ -84,7 +84,7 @@ map_point outline_nearest(const polyline *lines, size_t count, map_point point)
             map_point found = point_between(from, to, segment_share(from, to, point));
             double distance = point_distance(found, point);
             nearest = distance < least ? found : nearest;
-            least = fmin(least, distance);
+            least = MIN(least, distance);
         }
     }
     return nearest;

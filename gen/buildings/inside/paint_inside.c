@@ -7,49 +7,67 @@ enum { LAMP_SPACING = 8, MOST_FLOORS = 4096 / 3 };
 
 typedef struct {
     const building *house;
+    const patchwork *patches;
     chunk *blocks;
     column_box area;             /* of the chunk */
     bool is_busy[CHUNK_COLUMNS]; /* with a wall or a shaft, so no place for a lamp */
 } interior;
 
-static inline void lay(chunk *blocks, column_pos at, int y, block_state block)
-{
-    if (y >= blocks->height.min_y && y <= world_max_y(blocks->height))
-        section_blocks(
-            &blocks->sections[(y - blocks->height.min_y) >> 4])[section_index(at.x & 15, y, at.z & 15)] =
-            block;
-}
-
-static void lay_floors(const interior *work, column_pos at, bool *is_lit)
+static void lay_floors(const interior *work, const patch *own)
 {
     const building *house = work->house;
-    span_list spans = building_spans_at(house, at);
-    bool may_shine = !work->is_busy[section_index(at.x & 15, 0, at.z & 15)];
-    for (size_t next = 0; next < spans.count;) {
-        const building_span *lowest = &spans.items[next];
-        const block_state *parts = house->looks->dresses[lowest->volume].blocks;
-        floor_range floors = floors_in_spans(house, house->looks->dresses, spans, &next);
+    for (size_t next = 0; next < own->spans.count;) {
+        const building_span *lowest = &own->spans.items[next];
+        block_state block = house->looks->dresses[lowest->volume].blocks[PART_FLOOR];
+        floor_range floors = floors_in_spans(house, house->looks->dresses, own->spans, &next);
         for (int floor = floors.first; floor <= MIN(floors.last, MOST_FLOORS); floor++) {
             int y = building_floor_y(house, floor);
-            bool shines = may_shine && !is_lit[floor] && parts[PART_LAMP];
-            is_lit[floor] |= shines;
-            if (shines || floor == 0 || y > lowest->bottom_y)
-                lay(work->blocks, at, y, parts[shines ? PART_LAMP : PART_FLOOR]);
+            if (floor == 0 || y > lowest->bottom_y)
+                patch_fill(work->patches, own, y, y, block);
+        }
+    }
+}
+
+typedef struct {
+    bool is_tried[CHUNK_COLUMNS + 1]; /* by patch */
+    int untried;
+    bool is_lit[MOST_FLOORS + 1];
+} lighting;
+
+static void set_lamps(const interior *work, int x, int z, lighting *square)
+{
+    const building *house = work->house;
+    int column = section_index(x, 0, z), number = work->patches->numbers[column];
+    if (square->is_tried[number] || work->is_busy[column])
+        return;
+    square->is_tried[number] = true;
+    square->untried--;
+    span_list spans = work->patches->items[number - 1].spans;
+    for (size_t next = 0; next < spans.count;) {
+        block_state lamp = house->looks->dresses[spans.items[next].volume].blocks[PART_LAMP];
+        floor_range floors = floors_in_spans(house, house->looks->dresses, spans, &next);
+        for (int floor = floors.first; lamp && floor <= MIN(floors.last, MOST_FLOORS); floor++) {
+            if (!square->is_lit[floor])
+                chunk_set(work->blocks, x, building_floor_y(house, floor), z, lamp);
+            square->is_lit[floor] = true;
         }
     }
 }
 
 /* From the middle outwards, so that the first column which has a floor gets its lamp. */
-static void lay_square(const interior *work, column_pos corner)
+static void light_square(const interior *work, int x, int z)
 {
     static const int outwards[LAMP_SPACING] = {4, 3, 5, 2, 6, 1, 7, 0};
-    bool is_lit[MOST_FLOORS + 1];
-    memset(is_lit, 0, (size_t)CLAMP(floor_at_or_below(work->house, work->house->top_y), 0, MOST_FLOORS) + 1);
-    for (int ring = 0; ring < LAMP_SPACING; ring++) {
+    lighting square;
+    square.untried = work->patches->count;
+    square.is_tried[0] = true;
+    memset(square.is_tried + 1, 0, (size_t)square.untried);
+    memset(square.is_lit, 0,
+           (size_t)CLAMP(floor_at_or_below(work->house, work->house->top_y), 0, MOST_FLOORS) + 1);
+    for (int ring = 0; ring < LAMP_SPACING && square.untried > 0; ring++) {
         for (int i = 0; i <= ring; i++) {
-            lay_floors(work, (column_pos){corner.x + outwards[ring], corner.z + outwards[i]}, is_lit);
-            if (i < ring)
-                lay_floors(work, (column_pos){corner.x + outwards[i], corner.z + outwards[ring]}, is_lit);
+            set_lamps(work, x + outwards[ring], z + outwards[i], &square);
+            set_lamps(work, x + outwards[i], z + outwards[ring], &square);
         }
     }
 }
@@ -103,9 +121,10 @@ static void paint_shaft(const interior *work, const shaft *well)
     wind_stair(work, well, floor, from_y, to_y);
 }
 
-void inside_paint(const building *house, wall_list walls, chunk *blocks)
+void inside_paint(const building *house, wall_list walls, const patchwork *patches)
 {
-    interior work = {house, blocks, .area = box_of_chunk(blocks->pos)};
+    chunk *blocks = patches->blocks;
+    interior work = {house, patches, blocks, .area = box_of_chunk(blocks->pos)};
     for (const building_wall *wall = walls.items; wall < walls.items + walls.count; wall++)
         work.is_busy[section_index(wall->at.x & 15, 0, wall->at.z & 15)] = true;
     EACH_IN(const shaft, well, house->looks->shafts)
@@ -116,10 +135,12 @@ void inside_paint(const building *house, wall_list walls, chunk *blocks)
                 work.is_busy[section_index(x & 15, 0, z & 15)] = true;
         }
     }
+    for (int i = 0; i < patches->count; i++)
+        lay_floors(&work, &patches->items[i]);
     for (int i = 0; i < 4; i++) {
         column_box square = box_of_square(2 * blocks->pos.x + i % 2, 2 * blocks->pos.z + i / 2, LAMP_SPACING);
         if (boxes_overlap(square, house->box))
-            lay_square(&work, square.min);
+            light_square(&work, square.min.x & 15, square.min.z & 15);
     }
     EACH_IN(const shaft, well, house->looks->shafts)
     {

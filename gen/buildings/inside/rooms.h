@@ -21,39 +21,37 @@ typedef struct {
 floor_range floors_in_spans(const building *house, const dress *dresses, span_list spans, size_t *next);
 
 typedef struct {
-    uint32_t cell; /* in the building's box */
-    floor_range floors;
-} floor_stack;
-
-typedef struct {
-    int16_t first_floor, last_floor; /* of its stack */
+    int16_t first_floor, last_floor; /* of the range that it lies in */
     int32_t number;                  /* of its room, from 1; 0 where one cannot stand */
 } room_cell;
 
+/* Columns in a row that have the same floors, clear of the walls. */
+typedef struct {
+    int32_t z, first_x, last_x;
+    uint32_t first_range, range_count;
+    room_cell shown;
+} floor_strip;
+
 typedef struct {
     const building *house;
-    GArray *stacks; /* of floor_stack, clear of the walls */
+    GArray *strips;         /* by z, then x */
+    GArray *ranges;         /* of floor_range */
+    uint32_t *first_strips; /* by row of the building's box, and one more */
     int top_floor;
-    int shown, count; /* the floor that `cells` are of, and how many separate rooms it has */
-    room_cell *cells;
+    int shown, count; /* the floor that the cells are of, and how many separate rooms it has */
 } rooms;
 
 rooms rooms_of(const building *house, const dress *dresses);
 void rooms_clear(rooms *inside);
 void rooms_show_floor(rooms *inside, int floor);
 
-static inline room_cell room_at(const rooms *inside, column_pos at)
+static inline floor_strip *strip_at(const rooms *inside, size_t index)
 {
-    column_box box = inside->house->box;
-    return box_contains(box, at) ? inside->cells[(at.z - box.min.z) * box_width(box) + (at.x - box.min.x)]
-                                 : (room_cell){0};
+    return &g_array_index(inside->strips, floor_strip, index);
 }
 
-static inline column_pos column_of_cell(const rooms *inside, uint32_t cell)
-{
-    column_box box = inside->house->box;
-    return (column_pos){box.min.x + (int32_t)cell % box_width(box),
-                        box.min.z + (int32_t)cell / box_width(box)};
-}
+room_cell room_at(const rooms *inside, column_pos at);
+/* The lowest floor down to which the whole box is free; INT_MAX when it is not free even on the one shown. */
+int lowest_free_floor(const rooms *inside, column_box box);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rooms, rooms_clear)

@@ -18,7 +18,7 @@ static const shaft hatch_layout = {SHAFT_HATCH, {{0, 0}, {1, 0}}, .landing = {{-
 typedef struct {
     int size;
     int64_t sum_x, sum_z;
-    guint first_stack, last_stack;
+    guint first_strip, last_strip;
     bool is_served;
 } room_summary;
 
@@ -31,21 +31,6 @@ typedef struct {
 static column_box moved(column_box box, column_pos by)
 {
     return (column_box){{box.min.x + by.x, box.min.z + by.z}, {box.max.x + by.x, box.max.z + by.z}};
-}
-
-/* The lowest floor down to which the whole box is free; INT_MAX when it is not free even here. */
-static int lowest_free_floor(const rooms *inside, column_box box)
-{
-    int lowest = 0;
-    for (column_pos at = box.min; at.z <= box.max.z; at.z++) {
-        for (at.x = box.min.x; at.x <= box.max.x; at.x++) {
-            room_cell cell = room_at(inside, at);
-            if (cell.number == 0)
-                return INT_MAX;
-            lowest = MAX(lowest, cell.first_floor);
-        }
-    }
-    return lowest;
 }
 
 static bool crosses_another(const facade *looks, const shaft *tried)
@@ -89,48 +74,85 @@ static column_pos wanted_place(const facade *looks, const room_summary *room)
     return (column_pos){2 * middle.x - entrance.x, 2 * middle.z - entrance.z};
 }
 
+/* The cheapest place for one layout so far. Of equals, the first in rows from the north-west wins. */
+typedef struct {
+    const shaft *layout;
+    column_pos wanted;
+    int needed; /* the floor that it must reach */
+    int64_t least;
+    shaft best;
+} placing;
+
+/* A ladder goes no further than it must, and a stair as far down as it can. */
+static int64_t cost_of_ending(const placing *place, int floor)
+{
+    return place->layout->kind >= SHAFT_LADDER ? 0 : (int64_t)floor << 20;
+}
+
+static void try_shaft(const search *work, placing *place, column_pos at)
+{
+    const shaft *layout = place->layout;
+    int lowest = lowest_free_floor(work->inside, moved(layout->landing, at));
+    if (lowest > place->needed)
+        return;
+    shaft tried = {layout->kind, moved(layout->core, at), moved(layout->landing, at),
+                   layout->kind >= SHAFT_LADDER ? place->needed : lowest, work->band.last};
+    int64_t cost = abs(at.x - place->wanted.x) + abs(at.z - place->wanted.z) + cost_of_ending(place, lowest);
+    if (cost > place->least)
+        return;
+    cost += crowding_of(work->looks, &tried);
+    column_pos rival = place->best.core.min;
+    bool is_earlier = at.z != rival.z ? at.z < rival.z : at.x < rival.x;
+    if (cost < INT32_MAX && cost < place->least + is_earlier && !crosses_another(work->looks, &tried)) {
+        place->least = cost;
+        place->best = tried;
+    }
+}
+
+/* Its columns within `reach` of the wanted place, as far as they can beat the best. */
+static void try_strip(const search *work, placing *place, const floor_strip *strip, int reach)
+{
+    int64_t aside = MIN(reach, place->least - cost_of_ending(place, strip->shown.first_floor)) -
+                    abs(strip->z - place->wanted.z);
+    if (aside < 0)
+        return;
+    int last_x = MIN(strip->last_x, place->wanted.x + (int)aside);
+    for (int x = MAX(strip->first_x, place->wanted.x - (int)aside); x <= last_x; x++)
+        try_shaft(work, place, (column_pos){x, strip->z});
+}
+
 static bool add_shaft(const search *work, const shaft *layout, int number, const room_summary *room)
 {
-    const int64_t per_floor = 1 << 20;
-    column_pos wanted = wanted_place(work->looks, room);
-    int needed = layout->kind == SHAFT_HATCH ? work->band.last : MAX(work->band.first - 1, 0);
-    shaft best = {0};
-    int64_t least = INT32_MAX;
-    for (guint i = room->first_stack; i <= room->last_stack; i++) {
-        uint32_t cell = g_array_index(work->inside->stacks, floor_stack, i).cell;
-        if (work->inside->cells[cell].number != number)
-            continue;
-        column_pos at = column_of_cell(work->inside, cell);
-        int64_t cost = abs(at.x - wanted.x) + abs(at.z - wanted.z);
-        int lowest = cost < least ? lowest_free_floor(work->inside, moved(layout->landing, at)) : INT_MAX;
-        if (lowest > needed)
-            continue;
-        /* A ladder goes no further than it must. */
-        shaft tried = {layout->kind, moved(layout->core, at), moved(layout->landing, at),
-                       layout->kind >= SHAFT_LADDER ? needed : lowest, work->band.last};
-        cost += (layout->kind >= SHAFT_LADDER ? 0 : lowest * per_floor) + crowding_of(work->looks, &tried);
-        if (cost < least && !crosses_another(work->looks, &tried)) {
-            least = cost;
-            best = tried;
+    /* What is found nearby rules out most of the rest. */
+    static const int reaches[] = {0, 3, 12, INT16_MAX};
+    placing place = {layout, wanted_place(work->looks, room),
+                     layout->kind == SHAFT_HATCH ? work->band.last : MAX(work->band.first - 1, 0),
+                     .least = INT32_MAX};
+    for (size_t k = 0; k < G_N_ELEMENTS(reaches) && (k == 0 || place.least > reaches[k - 1]); k++) {
+        for (guint i = room->first_strip; i <= room->last_strip; i++) {
+            const floor_strip *strip = strip_at(work->inside, i);
+            if (strip->shown.number == number && strip->shown.first_floor <= place.needed)
+                try_strip(work, &place, strip, reaches[k]);
         }
     }
-    if (least < INT32_MAX)
-        g_array_append_val(work->looks->shafts, best);
-    return least < INT32_MAX;
+    if (place.least < INT32_MAX)
+        g_array_append_val(work->looks->shafts, place.best);
+    return place.least < INT32_MAX;
 }
 
 static room_summary *summarise_rooms(const search *work)
 {
     const rooms *inside = work->inside;
     room_summary *all = g_new0(room_summary, inside->count + 1);
-    for (guint i = 0; i < inside->stacks->len; i++) {
-        uint32_t cell = g_array_index(inside->stacks, floor_stack, i).cell;
-        room_summary *room = &all[inside->cells[cell].number];
-        column_pos at = column_of_cell(inside, cell);
-        room->first_stack = room->size++ == 0 ? i : room->first_stack;
-        room->last_stack = i;
-        room->sum_x += at.x;
-        room->sum_z += at.z;
+    for (guint i = 0; i < inside->strips->len; i++) {
+        const floor_strip *strip = strip_at(inside, i);
+        room_summary *room = &all[strip->shown.number];
+        int size = (strip->last_x - strip->first_x + 1) * (int)strip->range_count;
+        room->first_strip = room->size == 0 ? i : room->first_strip;
+        room->last_strip = i;
+        room->size += size;
+        room->sum_x += ((int64_t)strip->first_x + strip->last_x) * size / 2;
+        room->sum_z += (int64_t)strip->z * size;
     }
     EACH_IN(const shaft, other, work->looks->shafts)
     {
@@ -156,8 +178,8 @@ static void serve_band(const search *work)
 void shafts_settle(facade *looks, rooms *inside)
 {
     g_autofree bool *begins_band = g_new0(bool, inside->top_floor + 2);
-    EACH_IN(const floor_stack, stack, inside->stacks)
-    begins_band[stack->floors.first] = begins_band[stack->floors.last + 1] = true;
+    EACH_IN(const floor_range, floors, inside->ranges)
+    begins_band[floors->first] = begins_band[floors->last + 1] = true;
     for (int last = inside->top_floor, first = last; last > 0; last = --first) {
         while (first > 0 && !begins_band[first])
             first--;

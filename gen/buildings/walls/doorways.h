@@ -6,14 +6,28 @@
 typedef struct {
     const building_wall *wall;
     int edge, place;
-    int floor;     /* that meets the land outside */
-    int room;      /* on the ground floor */
-    float flaws;   /* as blocks of detour: a corner, a pier, ground at another level */
-    float setback; /* of its wall from a street, likewise */
+    room_cell room;    /* behind it, on the ground floor */
+    float setback;     /* of its wall from a street, as blocks of detour */
+    double promise;    /* the least that it can cost in the search at hand */
+    bool is_inspected; /* until then, the rest is 0 */
+    int floor;         /* that meets the land outside */
+    float flaws;       /* as blocks of detour: a corner, a pier, ground at another level */
 } doorway;
 
-/* Of doorway; the caller frees it. Sets `faces_street`. `near` holds the buildings and ways around. */
-GArray *doorways_of(facade *looks, rooms *inside, feature_list near, const city_inputs *inputs,
-                    survey *around);
+typedef struct {
+    GArray *all; /* of doorway */
+    const facade *looks;
+    const rooms *inside;
+    survey *around;
+    GPtrArray *neighbours; /* of feature */
+    column_box reach;
+    uint8_t *under_model; /* by column of `reach` */
+} doorways;
 
-enum { STREET_REACH_M = 40 };
+/* Shows the ground floor, and sets `faces_street`. */
+doorways doorways_of(facade *looks, rooms *inside, const city_inputs *inputs, vicinity *near);
+void doorways_clear(doorways *found);
+/* Few are ever in the running, so each is looked at closely only when it is. */
+void doorway_inspect(const doorways *found, doorway *spot);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(doorways, doorways_clear)

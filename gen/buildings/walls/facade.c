@@ -7,7 +7,7 @@ static void clear_door(void *entry)
     g_free(((door *)entry)->name);
 }
 
-facade *facade_settle(const building *house, const city_inputs *inputs, survey *around, size_t *size)
+facade *facade_settle(const building *house, const city_inputs *inputs, vicinity *near, size_t *size)
 {
     facade *looks = g_new(facade, 1);
     *looks = (facade){.dresses = dress_building(house, inputs),
@@ -24,7 +24,7 @@ facade *facade_settle(const building *house, const city_inputs *inputs, survey *
         rhythm_of_volume(&house->volumes[i], looks->rhythms + looks->first_edges[i]);
 
     g_auto(rooms) inside = rooms_of(house, looks->dresses);
-    frontage_settle(looks, &inside, inputs, around);
+    frontage_settle(looks, &inside, inputs, near);
     if (inputs->config->city.buildings == BUILDINGS_FULL)
         shafts_settle(looks, &inside);
 

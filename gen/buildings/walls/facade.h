@@ -1,10 +1,11 @@
 /* How a building looks and what it holds: settled once, then constant, so any thread may paint from it. */
 #pragma once
-#include "gen/buildings/building.h"
+#include "gen/buildings/patches.h"
+#include "gen/buildings/vicinity.h"
 #include "gen/city/draft.h"
 
 /* Adds its bytes to `size`. */
-facade *facade_settle(const building *house, const city_inputs *inputs, survey *around, size_t *size);
+facade *facade_settle(const building *house, const city_inputs *inputs, vicinity *near, size_t *size);
 /* Accepts NULL. */
 void facade_free(facade *looks);
 
@@ -15,7 +16,7 @@ block_state facade_trim_block(const facade *looks, size_t volume);
 void doors_draw(const building *house, draft *tile);
 
 /* Floors, lamps and stairs, into rooms that are air. `walls` are those in the chunk. */
-void inside_paint(const building *house, wall_list walls, chunk *blocks);
+void inside_paint(const building *house, wall_list walls, const patchwork *patches);
 void walls_paint(const building *house, wall_list walls, const plan *ground, chunk *blocks);
 /* What `walls_paint` makes of so many rows of a wall; air beyond its ends. */
 void wall_blocks(const building *house, const building_wall *wall, const plan *ground, int from_y, int count,

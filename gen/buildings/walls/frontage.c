@@ -27,7 +27,7 @@ typedef struct {
     facade *looks;
     const building *house;
     const city_inputs *inputs;
-    GArray *doorways;
+    const doorways *places;
     GPtrArray *nodes; /* of feature: those within the outline or on it */
 } frontage;
 
@@ -68,31 +68,55 @@ typedef struct {
     bool must_be_free;
 } wish;
 
+/* No more than the true cost until the doorway has been inspected. */
+static inline double cost_of(const frontage *work, const doorway *spot, const wish *wanted)
+{
+    const edge_rhythm *rhythm = &work->looks->rhythms[spot->edge];
+    if (wanted->room && spot->room.number != wanted->room)
+        return INFINITY;
+    if (wanted->point)
+        return point_distance(*wanted->point, column_centre(spot->wall->at)) + spot->flaws / 4 +
+               (rhythm->faces_street ? 0 : wanted->back_detour);
+    /* A narrow house has its door to one side, which leaves room for a window or a shop. */
+    double share = rhythm->count > 12 ? 0.5 : work->house->seed & 1 ? 0.2 : 0.8;
+    return spot->setback + spot->flaws + 0.4 * fabs(spot->place - share * (rhythm->count - 1));
+}
+
+static double true_cost_of(const frontage *work, doorway *spot, const wish *wanted)
+{
+    if (wanted->must_be_free && is_taken(work, spot))
+        return INFINITY;
+    doorway_inspect(work->places, spot);
+    return cost_of(work, spot, wanted);
+}
+
+/* The first of the cheapest. The most promising one sets a price that rules out most, unseen. */
 static const doorway *best_doorway(const frontage *work, wish wanted)
 {
-    const doorway *best = NULL;
+    doorway *best = NULL;
     double least = INFINITY;
-    EACH_IN(const doorway, spot, work->doorways)
+    EACH_IN(doorway, spot, work->places->all)
     {
-        const edge_rhythm *rhythm = &work->looks->rhythms[spot->edge];
-        /* A narrow house has its door to one side, which leaves room for a window or a shop. */
-        double share = rhythm->count > 12 ? 0.5 : work->house->seed & 1 ? 0.2 : 0.8;
-        double cost = wanted.point ? point_distance(*wanted.point, column_centre(spot->wall->at)) +
-                                         spot->flaws / 4 + (rhythm->faces_street ? 0 : wanted.back_detour)
-                                   : spot->setback + spot->flaws +
-                                         0.4 * fabs(spot->place - share * (rhythm->count - 1));
-        if (cost < least && (!wanted.room || spot->room == wanted.room) &&
-            !(wanted.must_be_free && is_taken(work, spot))) {
+        spot->promise = cost_of(work, spot, &wanted);
+        best = spot->promise < least ? spot : best;
+        least = MIN(least, spot->promise);
+    }
+    least = best ? true_cost_of(work, best, &wanted) : INFINITY;
+    EACH_IN(doorway, spot, work->places->all)
+    {
+        double cost =
+            spot->promise <= least && spot->promise < INFINITY ? true_cost_of(work, spot, &wanted) : INFINITY;
+        if (cost < least || (cost < INFINITY && cost == least && spot < best)) {
             least = cost;
             best = spot;
         }
     }
-    return best;
+    return least < INFINITY ? best : NULL;
 }
 
 static bool has_doorway_at(const frontage *work, int edge, column_pos at)
 {
-    EACH_IN(const doorway, spot, work->doorways)
+    EACH_IN(const doorway, spot, work->places->all)
     {
         if (spot->edge == edge && columns_apart(spot->wall->at, at) == 0)
             return true;
@@ -161,11 +185,12 @@ static void add_doors_to_closed_rooms(frontage *work, const rooms *inside)
     g_autofree bool *is_served = g_new0(bool, inside->count + 1);
     EACH_IN(const door, entry, work->looks->doors)
     is_served[room_at(inside, column_towards(entry->at, entry->outward, -1)).number] = true;
-    EACH_IN(const doorway, spot, work->doorways)
+    EACH_IN(const doorway, spot, work->places->all)
     {
-        if (!is_served[spot->room])
-            add_door(work, best_doorway(work, (wish){.room = spot->room, .must_be_free = true}), false);
-        is_served[spot->room] = true;
+        if (!is_served[spot->room.number])
+            add_door(work, best_doorway(work, (wish){.room = spot->room.number, .must_be_free = true}),
+                     false);
+        is_served[spot->room.number] = true;
     }
 }
 
@@ -239,7 +264,7 @@ static void add_tenants(frontage *work)
 static void add_fronts_of_style(frontage *work)
 {
     g_autofree bool *is_done = g_new0(bool, work->looks->first_edges[work->house->volume_count]);
-    EACH_IN(const doorway, spot, work->doorways)
+    EACH_IN(doorway, spot, work->places->all)
     {
         const dress *worn = &work->looks->dresses[spot->wall->volume];
         const edge_rhythm *rhythm = &work->looks->rhythms[spot->edge];
@@ -247,6 +272,7 @@ static void add_fronts_of_style(frontage *work)
             !rhythm->faces_street)
             continue;
         is_done[spot->edge] = true;
+        doorway_inspect(work->places, spot);
         doorway middle = {.edge = spot->edge, .place = rhythm->count / 2, .floor = spot->floor};
         add_front(work, &middle, worn->front,
                   worn->front == FRONT_GATES ? GATES_REACH_M : geo_metres(work->inputs->frame, rhythm->count),
@@ -256,7 +282,7 @@ static void add_fronts_of_style(frontage *work)
 
 static bool belongs_to(const feature *node, const building *house)
 {
-    if (node->shape != SHAPE_POINT || !boxes_overlap(node->box, house->box))
+    if (node->shape != SHAPE_POINT)
         return false;
     map_point at = node->parts->points[0];
     return outline_contains(house->rings, house->ring_count, at) ||
@@ -264,21 +290,19 @@ static bool belongs_to(const feature *node, const building *house)
                (tag_is_set(node->tags, "entrance") ? 1 : 0.1);
 }
 
-void frontage_settle(facade *looks, rooms *inside, const city_inputs *inputs, survey *around)
+void frontage_settle(facade *looks, rooms *inside, const city_inputs *inputs, vicinity *near)
 {
     const building *house = inside->house;
-    if (inside->stacks->len == 0)
+    if (inside->strips->len == 0)
         return;
-    int reach = MIN((int)geo_blocks(inputs->frame, STREET_REACH_M), CITY_REACH / 4);
-    feature_list near =
-        survey_features(around, box_grown(house->box, reach), THEME_BUILDING | THEME_WAY | THEME_POINT);
-    g_autoptr(GArray) doorways = doorways_of(looks, inside, near, inputs, around);
+    g_auto(doorways) places = doorways_of(looks, inside, inputs, near);
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    for (const feature *node = near.items; node < near.items + near.count; node++) {
+    feature_walk found = vicinity_walk(near, house->box, THEME_POINT);
+    for (const feature *node; (node = feature_next(&found));) {
         if (belongs_to(node, house))
             g_ptr_array_add(nodes, (void *)node);
     }
-    frontage work = {looks, house, inputs, doorways, nodes};
+    frontage work = {looks, house, inputs, &places, nodes};
     bool has_main = add_mapped_doors(&work, true);
     if (!add_mapped_doors(&work, false) && !has_main)
         add_front_doors(&work);

@@ -6,4 +6,4 @@
 extern const style_table shop_table;
 
 /* Fills `doors` and `fronts`. */
-void frontage_settle(facade *looks, rooms *inside, const city_inputs *inputs, survey *around);
+void frontage_settle(facade *looks, rooms *inside, const city_inputs *inputs, vicinity *near);

@@ -97,14 +97,19 @@ static void paint_by_windows(const wall_column *column, const forecourt *out)
 static void paint_before(const building *house, const building_wall *wall, face side, const plan *ground,
                          const forecourt *out)
 {
-    wall_column column = wall_column_of(house, wall, ground);
     const building_volume *volume = &house->volumes[wall->volume];
+    const dress *worn = &house->looks->dresses[wall->volume];
+    const edge_rhythm *rhythm = &house->looks->rhythms[edge_number(house->looks, wall)];
     if (volume->is_flat && !volume->is_solid && wall->to_y >= volume->eave_y - 1 &&
         wall->from_y < volume->eave_y - 2 && volume->eave_y > out->ground_y + 2 * HEADROOM &&
-        (side == column.rhythm->outward || column.rhythm->is_square))
-        put(out, volume->eave_y, dress_turned(column.worn, PART_CORNICE, side));
-    if (side != column.rhythm->outward)
+        (side == rhythm->outward || rhythm->is_square))
+        put(out, volume->eave_y, dress_turned(worn, PART_CORNICE, side));
+    bool adorns_windows =
+        worn->windows == WINDOWS_ROWS && (worn->balconies != BALCONIES_NONE || worn->blocks[PART_SHUTTER] ||
+                                          (worn->blocks[PART_SILL] && rhythm->is_square));
+    if (side != rhythm->outward || (!adorns_windows && house->looks->fronts->len == 0))
         return;
+    wall_column column = wall_column_of(house, wall, ground);
     const front *own = column.ground_front;
     int awning_y = own ? MIN(building_floor_y(house, own->floor + 1),
                              building_floor_y(house, own->floor) + HIGHEST_AWNING)
@@ -112,28 +117,33 @@ static void paint_before(const building *house, const building_wall *wall, face 
     if (own && column.place > own->first && column.place < own->last &&
         awning_y >= out->ground_y + HEADROOM + out->is_raised && awning_y <= wall->to_y + 1)
         put(out, awning_y, own->awning);
-    if (column.worn->windows == WINDOWS_ROWS)
+    if (adorns_windows)
         paint_by_windows(&column, out);
+}
+
+static void adorn_side(const building *house, const building_wall *wall, face side, const plan *ground,
+                       chunk *blocks)
+{
+    column_pos at = column_towards(wall->at, side, 1);
+    if (!box_contains(box_of_chunk(blocks->pos), at))
+        return;
+    const plan_column *below = plan_at(ground, at);
+    int clear_y = below->water_y + (below->use == USE_PAVEMENT                         ? HEADROOM + 1
+                                    : below->use == USE_ROAD || below->use == USE_RAIL ? 2 * HEADROOM
+                                                                                       : 0);
+    if (below->use != USE_BUILDING || building_spans_at(house, at).count > 0)
+        paint_before(house, wall, side, ground,
+                     &(forecourt){blocks, at, below->water_y, below->cap != BLOCK_AIR, clear_y});
 }
 
 void ornaments_paint(const building *house, const plan *ground, chunk *blocks)
 {
-    column_box area = box_of_chunk(blocks->pos), near = box_intersection(box_grown(area, 1), house->box);
+    column_box near = box_intersection(box_grown(box_of_chunk(blocks->pos), 1), house->box);
     for (int z = near.min.z; z <= near.max.z; z++) {
         wall_list row = building_walls_in_row(house, (column_pos){near.min.x, z}, near.max.x);
-        for (size_t i = 0; i < row.count * SIDES; i++) {
-            const building_wall *wall = &row.items[i / SIDES];
-            face side = FACE_NORTH + i % SIDES;
-            column_pos at = column_towards(wall->at, side, 1);
-            if (!(wall->open_faces >> side & 1) || wall->is_party || !box_contains(area, at))
-                continue;
-            const plan_column *below = plan_at(ground, at);
-            int clear_y = below->water_y + (below->use == USE_PAVEMENT                         ? HEADROOM + 1
-                                            : below->use == USE_ROAD || below->use == USE_RAIL ? 2 * HEADROOM
-                                                                                               : 0);
-            if (below->use != USE_BUILDING || building_spans_at(house, at).count > 0)
-                paint_before(house, wall, side, ground,
-                             &(forecourt){blocks, at, below->water_y, below->cap != BLOCK_AIR, clear_y});
+        for (const building_wall *wall = row.items; row.count-- > 0; wall++) {
+            for (unsigned sides = wall->is_party ? 0 : wall->open_faces; sides; sides &= sides - 1)
+                adorn_side(house, wall, (face)__builtin_ctz(sides), ground, blocks);
         }
     }
 }

@@ -46,6 +46,14 @@ cli_reader cli_place;  /* lat_lon */
         "json", NULL, "print the result as one JSON object", cli_flag, .target = (flag) \
     }
 
+enum { MOST_THREADS = 256 };
+
+#define CLI_THREADS_OPTION(count)                                                                            \
+    {                                                                                                        \
+        "threads", "N", "how many to work with (the setting threads)", cli_int, .target = (count), .min = 1, \
+                                                                                .max = MOST_THREADS          \
+    }
+
 typedef struct {
     const char *name;
     const char *usage;       /* what follows the name; a line for each form */

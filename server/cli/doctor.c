@@ -146,6 +146,7 @@ int cli_doctor(int argc, char **argv)
         if (!as_json)
             print_row(json_object_array_get_idx(list, i));
     }
+    json_add_bool(out, "ok", failures == 0);
     if (as_json)
         cli_print_json(g_steal_pointer(&out));
     if (failures == 0)

@@ -40,6 +40,7 @@ int cli_export(int argc, char **argv)
     static const job_kind export_job = {"export", run_export};
     cli_area area = {0};
     const char *file = NULL, *output = NULL;
+    job_options job = {.label = "Exporting", .unit = "chunks", .only_reads = true};
     bool fits_height = false, as_json = false;
     const cli_option options[] = {
         CLI_AREA_OPTIONS(&area),
@@ -48,6 +49,7 @@ int cli_export(int argc, char **argv)
          .letter = 'o'},
         {"vanilla-height", NULL, "fit it between y = -64 and 319, so that it needs no data pack", cli_flag,
          .target = &fits_height},
+        CLI_THREADS_OPTION(&job.threads),
         CLI_JSON_OPTION(&as_json),
         {0},
     };
@@ -70,7 +72,6 @@ int cli_export(int argc, char **argv)
     json_object_object_add(request, "output", json_object_new_string(output));
     json_object_object_add(request, "vanilla_height", json_object_new_boolean(fits_height));
 
-    job_options job = {.label = "Exporting", .unit = "chunks", .only_reads = true};
     json_object *result = job_run(args.operands[0], &export_job, request, job, &err);
     json_object_put(request);
     if (!result)

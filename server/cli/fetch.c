@@ -148,10 +148,13 @@ static json_object *run_fetch(world *place, json_object *request, job_link *link
 const job_kind fetch_job = {"fetch", run_fetch};
 
 /* Adds the step's counts to those in `totals`. */
-static bool run_step(const char *folder, json_object *request, int step, json_object *totals, error *err)
+static bool run_step(const char *folder, json_object *request, int step, int threads, json_object *totals,
+                     error *err)
 {
     json_add_int(request, "step", step);
-    g_autoptr(json_object) result = job_run(folder, &fetch_job, request, steps[step].shown, err);
+    job_options options = steps[step].shown;
+    options.threads = threads;
+    g_autoptr(json_object) result = job_run(folder, &fetch_job, request, options, err);
     if (!result)
         return false;
     static const char *const counts[] = {"requests", "bytes", "chunks"};
@@ -197,8 +200,8 @@ static bool world_downloads(const char *folder)
 bool fetch_area(const char *folder, json_object *request, error *err)
 {
     g_autoptr(json_object) totals = json_object_new_object();
-    return !world_downloads(folder) || (run_step(folder, request, STEP_MAP, totals, err) &&
-                                        run_step(folder, request, STEP_RASTERS, totals, err));
+    return !world_downloads(folder) || (run_step(folder, request, STEP_MAP, 0, totals, err) &&
+                                        run_step(folder, request, STEP_RASTERS, 0, totals, err));
 }
 
 void fetch_print_estimate(const char *folder, json_object *request)
@@ -230,12 +233,14 @@ int cli_fetch(int argc, char **argv)
     cli_area area = {0};
     const char *file = NULL;
     bool refresh = false, only_estimates = false, as_json = false;
+    int threads = 0;
     const cli_option options[] = {
         CLI_AREA_OPTIONS(&area),
         CLI_AREA_FILE_OPTION(&file),
         {"refresh", NULL, "download the area anew and make it again; edits are kept", cli_flag,
          .target = &refresh},
         {"estimate", NULL, "only say how much it would be", cli_flag, .target = &only_estimates},
+        CLI_THREADS_OPTION(&threads),
         CLI_JSON_OPTION(&as_json),
         {0},
     };
@@ -260,12 +265,13 @@ int cli_fetch(int argc, char **argv)
     g_autoptr(json_object) totals = json_object_new_object();
     int last = only_estimates ? STEP_ESTIMATE : refresh ? STEP_REMAKE : STEP_RASTERS;
     for (int step = STEP_ESTIMATE; step <= last; step++) {
-        if (!run_step(args.operands[0], request, step, totals, &err))
+        if (!run_step(args.operands[0], request, step, threads, totals, &err))
             return cli_fail(&err);
         if (step == STEP_ESTIMATE && !as_json)
             print_estimate(json_object_object_get(totals, "estimate"));
     }
     double seconds = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_SECOND;
+    json_add_number(totals, "time_s", seconds, 3);
     json_add_number(totals, "seconds", seconds, 3);
     if (as_json)
         cli_print_json(g_steal_pointer(&totals));

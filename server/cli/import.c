@@ -66,10 +66,14 @@ int cli_import(int argc, char **argv)
          cli_text, .target = &wanted.crs},
         {"axes", "east-first|north-first", "the order of the file's coordinates, if it is read wrongly",
          cli_choice, .target = &axes, .choices = (const char *const[]){"east-first", "north-first", NULL}},
-        {"heading", "DEGREES", "turn the model clockwise, seen from above", cli_number,
+        {"turn", "DEGREES", "turn the model clockwise, seen from above", cli_number,
          .target = &wanted.heading, .min = -360, .max = 360},
+        {"heading", "DEGREES", "another name for --turn", cli_number, .target = &wanted.heading, .min = -360,
+         .max = 360},
         {"unit", "UNIT", "the model's unit: a name such as ft, in or cm, or its length in metres", read_unit,
          .target = &wanted.unit_m, .min = 1e-9, .max = 1e6},
+        {"z-unit", "UNIT", "the unit of a point cloud's heights", read_unit, .target = &source.unit_m,
+         .min = 1e-9, .max = 1e6},
         {"up", "x|y|z", "the model's axis that points up", cli_choice, .target = &up,
          .choices = (const char *const[]){"x", "y", "z", NULL}},
         {"layer", "NAME", "the layer of a vector file to use (all)", cli_text, .target = &source.layer},
@@ -77,8 +81,7 @@ int cli_import(int argc, char **argv)
          .target = &source.tags},
         {"where", "CONDITION", "which of them to use, as \"status = 'built'\"", cli_text,
          .target = &source.where},
-        {"threads", "N", "how many to work with; a running server uses its own", cli_int, .target = &threads,
-         .min = 1, .max = MOST_THREADS},
+        CLI_THREADS_OPTION(&threads),
         CLI_JSON_OPTION(&json),
         {0},
     };
@@ -109,7 +112,7 @@ int cli_import(int argc, char **argv)
     }
     if (is_source) {
         source.crs = wanted.crs;
-        source.unit_m = wanted.unit_m;
+        source.unit_m = source.unit_m > 0 ? source.unit_m : wanted.unit_m;
         source.is_placed = wanted.has_position || wanted.heading != 0 || up >= 0 || axes >= 0;
         source.as_json = json;
         return import_sources(args.operands[0], args.operands + 1, args.count - 1, source);
@@ -117,6 +120,8 @@ int cli_import(int argc, char **argv)
     if (source.layer || source.tags || source.where)
         return cli_usage_error(&syntax,
                                "--layer, --tags and --where are for vector files, and not for models");
+    if (source.unit_m > 0)
+        return cli_usage_error(&syntax, "--z-unit is for point clouds; a model takes --unit");
     wanted.up = (up_axis)(UP_X + up);
     wanted.axes = (axis_order)(AXES_EAST_FIRST + axes);
     return import_models(&args, &wanted, threads, json);

@@ -50,6 +50,12 @@ static bool set_source_metres(const cli_option *option, const char *text, error 
     return field && value_metres(text, -20000, 20000, field, err);
 }
 
+static bool set_source_priority(const cli_option *option, const char *text, error *err)
+{
+    int *field = field_of_last_source(option, err);
+    return field && value_int(text, -1000, 1000, field, err);
+}
+
 static bool set_source_depths(const cli_option *option, const char *text, error *err)
 {
     int *field = field_of_last_source(option, err);
@@ -91,7 +97,25 @@ static void settle_paths(settings *config, const char *absolute_folder)
     }
 }
 
-static int found(const char *folder, settings *config, setup_options setup, bool is_demo)
+typedef struct {
+    const char *at;
+    bool is_demo, as_json;
+    first_ground *ground;
+} beginning;
+
+static void print_json(const world_settings *made, const char *report)
+{
+    json_object *result = json_object_new_object(), *origin = json_add_object(result, "origin");
+    json_add_number(origin, "lat", made->origin_lat, 7);
+    json_add_number(origin, "lon", made->origin_lon, 7);
+    json_add_int(result, "sea_level_y", made->sea_level_y);
+    json_add_int(result, "min_y", made->min_y);
+    json_add_int(result, "max_y", made->min_y + made->height - 1);
+    json_add_text(result, "report", report);
+    cli_print_json(result);
+}
+
+static int found(const char *folder, settings *config, setup_options setup, beginning from)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *name = g_path_get_basename(absolute);
@@ -101,20 +125,26 @@ static int found(const char *folder, settings *config, setup_options setup, bool
 
     g_autoptr(GString) report = g_string_new(NULL);
     error err;
-    if (!world_found(absolute, config, setup, is_demo, report, &err))
+    if (!world_found(absolute, config, setup, from.is_demo, report, &err))
         return cli_fail(&err);
+    if (from.as_json) {
+        print_json(&config->world, report->str);
+        return EXIT_DONE;
+    }
     g_autofree char *quoted = g_regex_match_simple("^[\\w./-]+$", folder, G_REGEX_RAW, 0)
                                   ? g_strdup(folder)
                                   : g_shell_quote(folder);
-    printf("%sMade %s. To play in it: terrablock serve %s\n", is_demo ? "" : report->str,
-           is_demo ? "the demo town" : "the world", quoted);
+    printf("%sMade %s. To play in it: terrablock serve %s\n", from.is_demo ? "" : report->str,
+           from.is_demo ? "the demo town" : "the world", quoted);
     return EXIT_DONE;
 }
 
 /* Returns EXIT_DONE once the origin is set, if one is given, and it is decided whether the world downloads.
  */
-static int settle_origin(const cli_syntax *syntax, settings *config, const char *at, bool is_demo)
+static int settle_origin(const cli_syntax *syntax, settings *config, beginning from)
 {
+    const char *at = from.at;
+    bool is_demo = from.is_demo;
     download_settings *download = &config->download;
     if (is_demo && (config->source_count > 0 || download->enabled))
         return cli_usage_error(syntax, "--demo brings its own sources");
@@ -131,7 +161,7 @@ static int settle_origin(const cli_syntax *syntax, settings *config, const char 
         if (!is_name || !download->enabled)
             return cli_usage_error(syntax, "--at: %s%s", err.message,
                                    is_name && !is_demo ? "; a name is looked up only with --download" : "");
-        if (!init_find_place(download, at, &origin, &err))
+        if (!init_find_place(download, at, from.as_json ? stderr : stdout, &origin, &err))
             return cli_fail(&err);
     }
     config->world.origin_lat = origin.lat;
@@ -139,25 +169,19 @@ static int settle_origin(const cli_syntax *syntax, settings *config, const char 
     return EXIT_DONE;
 }
 
-typedef struct {
-    const char *at;
-    bool is_demo;
-    first_ground *ground;
-} beginning;
-
 static int start(const cli_syntax *syntax, const char *folder, settings *config, setup_options setup,
                  beginning from)
 {
     error err;
     if (!init_ground_plan(from.ground, config, folder, from.at != NULL, &err))
         return cli_usage_error(syntax, "%s", err.message);
-    int status = settle_origin(syntax, config, from.at, from.is_demo);
+    int status = settle_origin(syntax, config, from);
     if (status != EXIT_DONE)
         return status;
     bool makes_ground = first_ground_is_wanted(from.ground);
     if (makes_ground && !init_ground_write(from.ground, config, folder, &err))
         return cli_fail(&err);
-    status = found(folder, config, setup, from.is_demo);
+    status = found(folder, config, setup, from);
     if (makes_ground && status != EXIT_DONE)
         init_ground_remove(folder);
     return status;
@@ -177,7 +201,7 @@ int cli_init(int argc, char **argv)
     g_autoptr(settings) config = settings_new();
     setup_options setup = {.headroom_m = USUAL_HEADROOM_M};
     const char *at = NULL;
-    bool is_demo = false;
+    bool is_demo = false, as_json = false;
     first_ground ground = FIRST_GROUND_UNSET;
     world_settings *world = &config->world;
     const cli_option options[] = {
@@ -197,6 +221,7 @@ int cli_init(int argc, char **argv)
          cli_metres, .target = &world->border, .min = 1, .max = 1e6},
         {"headroom", "METRES", "room above the highest ground (640, or more for mapped towers)", cli_metres,
          .target = &setup.headroom_m, .given = &setup.has_headroom, .max = 10000},
+        CLI_JSON_OPTION(&as_json),
         FIRST_GROUND_OPTIONS(&ground),
         SOURCE_OPTION("elevation", ROLE_ELEVATION, "heights of the ground"),
         SOURCE_OPTION("landcover", ROLE_LANDCOVER, "classes of land cover"),
@@ -223,6 +248,8 @@ int cli_init(int argc, char **argv)
         DETAIL_OPTION("tags", "TAGS", tags,
                       "what its features are, as \"building=yes, height={COLUMN}\" (guessed)"),
         DETAIL_OPTION("where", "CONDITION", where, "which of them to use, as \"status = 'built'\""),
+        {"priority", "N", "where sources overlap, a higher one wins over a finer one (0)",
+         set_source_priority, .target = config, .tag = offsetof(source_setting, priority)},
         DETAIL_OPTION("credit", "TEXT", credit, "its owner, shown to players as they join"),
         {0},
     };
@@ -246,5 +273,5 @@ int cli_init(int argc, char **argv)
                                "several files, name their folder or repeat the option",
                                args.operands[1]);
     setup.has_origin = at || is_demo || first_ground_is_wanted(&ground);
-    return start(&syntax, args.operands[0], config, setup, (beginning){at, is_demo, &ground});
+    return start(&syntax, args.operands[0], config, setup, (beginning){at, is_demo, as_json, &ground});
 }

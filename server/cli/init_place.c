@@ -1,7 +1,6 @@
 #include "server/cli/init_place.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "core/files.h"
 #include "gen/download/geocoder.h"
@@ -22,20 +21,20 @@ static GArray *look_up(const download_settings *config, const char *name, error 
     return places;
 }
 
-bool init_find_place(const download_settings *config, const char *name, lat_lon *out, error *err)
+bool init_find_place(const download_settings *config, const char *name, FILE *notes, lat_lon *out, error *err)
 {
     g_autoptr(GArray) found = look_up(config, name, err);
     if (!found)
         return false;
     const named_place *places = (const void *)found->data;
     *out = (lat_lon){round(places->at.lat * 1e6) / 1e6, round(places->at.lon * 1e6) / 1e6};
-    printf("%-11s %s (%s), at %.6f,%.6f; found by " GEOCODER_CREDIT "\n", "place", places->name, places->kind,
-           out->lat, out->lon);
+    fprintf(notes, "%-11s %s (%s), at %.6f,%.6f; found by " GEOCODER_CREDIT "\n", "place", places->name,
+            places->kind, out->lat, out->lon);
     for (guint i = 1; i < found->len; i++) {
         if (places[i].is_namesake)
-            printf("%-11s or --at %.6f,%.6f for %s (%s)\n", "", places[i].at.lat, places[i].at.lon,
-                   places[i].name, places[i].kind);
+            fprintf(notes, "%-11s or --at %.6f,%.6f for %s (%s)\n", "", places[i].at.lat, places[i].at.lon,
+                    places[i].name, places[i].kind);
     }
-    fflush(stdout);
+    fflush(notes);
     return true;
 }

@@ -2,8 +2,6 @@
 #pragma once
 #include "server/world/jobs.h"
 
-enum { MOST_THREADS = 256 }; /* that --threads takes */
-
 typedef struct {
     int threads;       /* when it runs in this process; 0: as the settings say */
     const char *label; /* of the progress bar: "Pre-warming" */

@@ -99,6 +99,7 @@ static bool describe(world *place, const GArray *ids, json_object *request, json
         json_add_number(out, "east_m", model.tuned.east_m, 3);
         json_add_number(out, "north_m", model.tuned.north_m, 3);
         json_add_number(out, "up_m", model.tuned.up_m, 3);
+        json_add_number(out, "turn_deg", model.tuned.turn, 3);
         json_add_number(out, "turn", model.tuned.turn, 3);
         json_add_text(out, "state", model_state_names[model.tuned.state]);
         json_add_text(out, "tuning", words);

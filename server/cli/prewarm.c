@@ -103,8 +103,7 @@ int cli_prewarm(int argc, char **argv)
     const cli_option options[] = {
         CLI_AREA_OPTIONS(&area),
         CLI_AREA_FILE_OPTION(&file),
-        {"threads", "N", "how many to work with; a running server uses its own", cli_int,
-         .target = &job.threads, .min = 1, .max = MOST_THREADS},
+        CLI_THREADS_OPTION(&job.threads),
         {"force", NULL, "make saved chunks again too; edits are kept", cli_flag, .target = &force},
         {"prepare", NULL, "only download and index what shards will need", cli_flag, .target = &prepares},
         {"shard", "I/N", "do part I of N, counting from 0, after --prepare", read_shard, .target = &which,
@@ -144,6 +143,7 @@ int cli_prewarm(int argc, char **argv)
     double seconds = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_SECOND;
     if (!result)
         return cli_fail(&err);
+    json_add_number(result, "time_s", seconds, 3);
     json_add_number(result, "seconds", seconds, 3);
     if (as_json)
         cli_print_json(json_object_get(result));

@@ -6,6 +6,7 @@
 #include "server/cli/area_option.h"
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
+#include "server/map/json_forms.h"
 #include "server/render/render.h"
 #include "server/world/world.h"
 
@@ -28,8 +29,26 @@ static bool check_writable(const char *path, error *err)
     return access(folder, W_OK) == 0 || error_set(err, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+static void print_result(const char *path, const picture *image, column_box area, bool as_json)
+{
+    if (as_json) {
+        json_object *result = json_object_new_object();
+        json_add_int(result, "width", image->width);
+        json_add_int(result, "height", image->height);
+        json_add_int(result, "step", image->step);
+        json_set_box(json_add_object(result, "box"), area);
+        cli_print_json(result);
+        return;
+    }
+    printf("Wrote %s: %d x %d pixels of %d x %d blocks", path, image->width, image->height, box_width(area),
+           box_depth(area));
+    if (image->step > 1)
+        printf(", sampled every %d", image->step);
+    puts(".");
+}
+
 static bool render_to_file(world *place, const cli_area *area, render_options options, const char *path,
-                           error *err)
+                           bool as_json, error *err)
 {
     if (!check_writable(path, err) || !cli_area_columns(area, world_generator(place), &options.area, err))
         return false;
@@ -42,14 +61,9 @@ static bool render_to_file(world *place, const cli_area *area, render_options op
               picture_save_png(&image, path, err);
     progress_end(bar);
     g_free(image.pixels);
-    if (!ok)
-        return false;
-    printf("Wrote %s: %d x %d pixels of %d x %d blocks", path, image.width, image.height,
-           box_width(options.area), box_depth(options.area));
-    if (image.step > 1)
-        printf(", sampled every %d", image.step);
-    puts(".");
-    return true;
+    if (ok)
+        print_result(path, &image, options.area, as_json);
+    return ok;
 }
 
 int cli_render(int argc, char **argv)
@@ -57,7 +71,8 @@ int cli_render(int argc, char **argv)
     static const char *const views[] = {[VIEW_TOP] = "top", [VIEW_ISO] = "iso", [VIEW_EYE] = "eye", NULL};
     cli_area area = {0};
     render_options drawn = {.view = VIEW_TOP, .tilt = EYE_TILT, .size = DEFAULT_SIZE};
-    bool has_heading = false;
+    bool has_heading = false, as_json = false;
+    int threads = 0;
     const char *path = NULL;
     const cli_option options[] = {
         CLI_AREA_OPTIONS(&area),
@@ -72,6 +87,8 @@ int cli_render(int argc, char **argv)
         {"size", "PIXELS", "the picture's longer side, up to 4096; 1600 by default", cli_int, &drawn.size, 16,
          .max = RENDER_MAX_SIZE},
         {"output", "FILE.png", "the picture to write", cli_text, &path, .letter = 'o'},
+        CLI_THREADS_OPTION(&threads),
+        CLI_JSON_OPTION(&as_json),
         {0},
     };
     const cli_syntax syntax = {"render",
@@ -93,9 +110,10 @@ int cli_render(int argc, char **argv)
     if (!has_heading && drawn.view == VIEW_ISO)
         drawn.heading = ISO_HEADING;
 
-    world *place = world_open(args.operands[0], (world_options){.access = WORLD_READ}, &err);
+    world *place =
+        world_open(args.operands[0], (world_options){.access = WORLD_READ, .threads = threads}, &err);
     if (!place)
         return cli_fail(&err);
-    int status = render_to_file(place, &area, drawn, path, &err) ? EXIT_DONE : cli_fail(&err);
+    int status = render_to_file(place, &area, drawn, path, as_json, &err) ? EXIT_DONE : cli_fail(&err);
     return world_close(place, &err) ? status : cli_fail(&err);
 }

@@ -83,17 +83,18 @@ static bool serve(world *place, const server_options *options, map_address map_a
 int cli_serve(int argc, char **argv)
 {
     const char *bind = NULL, *map_bind = NULL;
-    int port = -1, map_port = -1;
+    int port = -1, map_port = -1, threads = 0;
     bool no_auth = false, offline = false;
     const cli_option options[] = {
-        {"bind", "ADDR", "the address to listen on, such as 127.0.0.1", cli_text, .target = &bind},
+        {"bind", "ADDRESS", "the address to listen on, such as 127.0.0.1", cli_text, .target = &bind},
         {"port", "N", "the port to listen on; 0 takes any that is free", cli_int, .target = &port,
          .max = 65535},
-        {"map-bind", "ADDR", "the address of the web map", cli_text, .target = &map_bind},
+        {"map-bind", "ADDRESS", "the address of the web map", cli_text, .target = &map_bind},
         {"map-port", "N", "the port of the web map", cli_int, .target = &map_port, .max = 65535},
         {"no-auth", NULL, "let anyone in under any name", cli_flag, .target = &no_auth},
         {"offline", NULL, "use what has been downloaded, and ask for nothing more", cli_flag,
          .target = &offline},
+        CLI_THREADS_OPTION(&threads),
         {0},
     };
     const cli_syntax syntax = {
@@ -106,7 +107,8 @@ int cli_serve(int argc, char **argv)
     allow_many_files();
     error err;
     world *place =
-        world_open(args.operands[0], (world_options){.access = WORLD_WRITE, .is_offline = offline}, &err);
+        world_open(args.operands[0],
+                   (world_options){.access = WORLD_WRITE, .threads = threads, .is_offline = offline}, &err);
     if (!place)
         return cli_fail(&err);
     const server_settings *config = &world_config(place)->server;

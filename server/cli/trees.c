@@ -35,9 +35,10 @@ static void write_tree(const listed_tree *one, void *context)
         fprintf(out->file,
                 "%s\n{\"type\":\"Feature\",\"geometry\":{\"type\":\"Point\",\"coordinates\":[%.7f,%.7f]},"
                 "\"properties\":"
-                "{\"height\":%.1f,\"crown\":%.1f,\"source\":\"%s\",\"species\":\"%s\"}}",
+                "{\"height_m\":%.1f,\"crown_m\":%.1f,\"height\":%.1f,\"crown\":%.1f,\"source\":\"%s\","
+                "\"species\":\"%s\"}}",
                 out->count++ ? "," : "", one->place.lon, one->place.lat, one->height_m, one->crown_m,
-                one->source, one->species);
+                one->height_m, one->crown_m, one->source, one->species);
 }
 
 static bool write_tiles(generator *gen, column_box columns, tree_file *out, error *err)
@@ -59,7 +60,7 @@ static bool write_tiles(generator *gen, column_box columns, tree_file *out, erro
 }
 
 /* Under another name until it is whole, so that a failure leaves an older file as it was. */
-static bool write_file(generator *gen, const cli_area *area, const char *path, error *err)
+static bool write_file(generator *gen, const cli_area *area, const char *path, bool as_json, error *err)
 {
     column_box columns;
     if (!cli_area_columns(area, gen, &columns, err))
@@ -74,7 +75,9 @@ static bool write_file(generator *gen, const cli_area *area, const char *path, e
     is_written = fclose(out.file) == 0 && is_written;
     if (ok && (!is_written || g_rename(partial, path) != 0))
         ok = error_set(err, "cannot write %s: %s", path, g_strerror(errno));
-    if (ok)
+    if (ok && as_json)
+        printf("{\"trees\":%zu}\n", out.count);
+    else if (ok)
         printf("Wrote %s: %zu tree%s.\n", path, out.count, out.count == 1 ? "" : "s");
     else
         g_remove(partial);
@@ -85,9 +88,11 @@ int cli_trees(int argc, char **argv)
 {
     cli_area area = {0};
     const char *path = NULL;
+    bool as_json = false;
     const cli_option options[] = {
         CLI_AREA_OPTIONS(&area),
         {"output", "FILE.geojson", "the file to write", cli_text, &path, .letter = 'o'},
+        CLI_JSON_OPTION(&as_json),
         {0},
     };
     const cli_syntax syntax = {"trees",
@@ -111,6 +116,6 @@ int cli_trees(int argc, char **argv)
     world *place = world_open(args.operands[0], (world_options){.access = WORLD_READ}, &err);
     if (!place)
         return cli_fail(&err);
-    int status = write_file(world_generator(place), &area, path, &err) ? EXIT_DONE : cli_fail(&err);
+    int status = write_file(world_generator(place), &area, path, as_json, &err) ? EXIT_DONE : cli_fail(&err);
     return world_close(place, &err) ? status : cli_fail(&err);
 }

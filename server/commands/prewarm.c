@@ -175,6 +175,7 @@ static const command rows[] = {
      .arguments = {{"radius", .type = ARGUMENT_WORD}, {"place", ARGUMENT_TEXT, .optional = true}}},
     {"prewarm pause", RANK_ADMIN, "hold all pre-warming", change_all, .tag = JOB_PAUSED},
     {"prewarm resume", RANK_ADMIN, "go on with what was paused", change_all, .tag = JOB_WAITING},
+    {"prewarm cancel", RANK_ADMIN, "the same as prewarm stop", change_all, .tag = JOB_CANCELLED},
     {"prewarm stop", RANK_ADMIN, "end all pre-warming, and keep what is made", change_all, .tag = JOB_CANCELLED},
     {0},
 };

@@ -241,6 +241,7 @@ const command design_commands[] = {
      .arguments = {WORD("point"), PERHAPS("other")}},
     {"design delete", RANK_MODERATOR, "delete a point, or the picked one", delete_part,
      .arguments = {PERHAPS("point")}},
+    {"design remove", RANK_MODERATOR, "the same as design delete", delete_part, .arguments = {PERHAPS("point")}},
     {"design undo", RANK_MODERATOR, "take back your last change", ask, .tag = REQUEST_UNDO},
     {"design redo", RANK_MODERATOR, "put it back", ask, .tag = REQUEST_REDO},
     {"design preview", RANK_MODERATOR, "see changes before they are applied, or no longer", toggle_preview,

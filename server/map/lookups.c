@@ -119,6 +119,7 @@ static void describe_point(request *req)
     json_add_int(out, "top_y", top_y);
     json_add_text(out, "top_block", block_name(chunk_get(blocks, at.x & 15, top_y, at.z & 15)));
     json_add_int(out, "water_depth", report.water_depth);
+    json_add_number(out, "water_depth_m", report.water_depth_m, 2);
     json_add_text(out, "kind", column_kind_name(report.kind));
     add_mapped(out, &report);
     json_add_text(out, "landcover", report.landcover);

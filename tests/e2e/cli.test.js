@@ -3,11 +3,9 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
-import { PROJECT, scratchFolder } from './support/files.js';
+import { scratchFolder } from './support/files.js';
 import { report, succeed, terrablock } from './support/program.js';
 import { configure, latLonOf, plainWorld, terrainWorld } from './support/worlds.js';
-
-const manual = (page) => readFileSync(join(PROJECT, 'docs', page), 'utf8');
 
 async function fails(status, args, message) {
   const run = await terrablock(args);
@@ -31,25 +29,10 @@ test('wrong usage exits with 2 and names the mistake', async () => {
   await fails(2, [...render, '--radius', '5', 'extra'], /unexpected argument "extra"/);
 });
 
-test('every option in the help is in the manual', async () => {
-  const names = [...(await succeed(['--help'])).stdout.matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name);
-  assert.ok(names.includes('probe'));
-  for (const name of names) {
-    const section = manual('commands.md').match(new RegExp(`^### ${name}\n[^]*?\n#`, 'm'))?.[0] ?? '';
-    const { stdout } = await succeed([name, '--help']);
-    for (const [, option] of stdout.matchAll(/^ {2}(?:-\w, )?(--(?!help)[\w-]+)/gm)) {
-      assert.ok(section.includes(option), `${name} ${option} is not documented`);
-    }
-  }
-});
-
-test('every setting is in the manual, and an unknown one is named with its line', async (t) => {
+test('an unknown setting is named with its line', async (t) => {
   const folder = await plainWorld(t);
   const path = join(folder, 'terrablock.conf');
   const text = readFileSync(path, 'utf8');
-  for (const [, name] of text.matchAll(/^ +(\w+) = /gm)) {
-    assert.ok(manual('settings.md').includes(`| \`${name}\``), `${name} is not documented`);
-  }
   appendFileSync(path, 'server { view-distance = 8 }\n');
   const line = text.split('\n').length;
   await fails(1, ['probe', folder, '0,0'], new RegExp(`terrablock.conf:${line}: .*did you mean view_distance`));

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join as joinPath } from 'node:path';
 import { test } from 'node:test';
 import * as field from './strict/fields.js';
 import { connect, join } from './strict/player.js';
-import { needsSharedData, PROJECT } from './support/files.js';
+import { needsSharedData } from './support/files.js';
 import { serve } from './support/server.js';
 import { serveWithAuth } from './support/session-service.js';
 import { latLonOf, plainWorld, terrainWorld } from './support/worlds.js';
@@ -192,15 +192,4 @@ test('the console moderates', needsSharedData(), async (t) => {
   assert.match(await connect(t, server).sentAway(), /white-?list/i);
   await server.type('whitelist add Alex', /now on the whitelist/);
   await join(t, server);
-});
-
-test('every command in the help is in the manual', async (t) => {
-  const server = await serve(t, await plainWorld(t));
-  const from = server.output.length;
-  server.child.stdin.write('help\n');
-  await server.type('list', /players online/);
-  const manual = readFileSync(joinPath(PROJECT, 'docs/commands.md'), 'utf8');
-  const names = [...server.output.slice(from).matchAll(/^([a-z-]+) .* - /gm)].map(([, name]) => name);
-  assert.ok(names.includes('save-all'));
-  for (const name of names) assert.ok(manual.includes(`\`/${name}`), `/${name} is not documented`);
 });

@@ -14,7 +14,8 @@ endforeach()
 # Both are written when installing: the page needs the program, and the unit the prefix.
 set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(CODE "
-    file(REMOVE \"${made}/terrablock.6.gz\") # it may be root's
+    # After an install with sudo these are root's, and cpack could not write them.
+    file(REMOVE \"${made}/terrablock.6.gz\" \"${CMAKE_BINARY_DIR}/install_manifest.txt\")
     execute_process(COMMAND \"${CMAKE_CURRENT_SOURCE_DIR}/manual.sh\" \"$<TARGET_FILE:terrablock>\" COMMAND gzip -9n
                     OUTPUT_FILE \"${made}/terrablock.6.gz\" COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX REPLACE \".*/_CPack_Packages/.*\" /usr prefix \"\${CMAKE_INSTALL_PREFIX}\")

@@ -1,48 +1,73 @@
-import { Run } from '../e2e/support/program.js';
 import { serve } from '../e2e/support/server.js';
-import { DOWNTOWN, extracts, median, newYork, repeat, timed, whole } from './common.js';
+import { DOWNTOWN, mappedNewYork, median, newYork, repeat, timed, whole } from './common.js';
 import { teleportDelay } from './latency.js';
 import { LightBot } from './light-bot.js';
-import { deflateFloor, peakOf } from './prewarm.js';
+import { deflateFloor, prewarm } from './prewarm.js';
 
 const RUNS = 3;
 const THREADS = 2;
-const SHARE_OF_FLOOR = 0.15;
+const SHARE_OF_FLOOR = 0.25;
 const MEMORY_LIMIT_MB = 500;
 const INIT_LIMIT_MS = 5000;
-const TELEPORT_LIMIT_MS = 500;
+const TELEPORT_LIMIT_MS = 250;
+const WIDE_VIEW = 12;
+const VIEW_LIMIT_MS = 1000;
 
 // By the Empire State Building, Times Square and Grand Central.
 const MIDTOWN = ['40.7480,-73.9848', '40.7570,-73.9860', '40.7520,-73.9775'];
 
-const mappedNewYork = (t) => newYork(t, {}, extracts());
-
-async function prewarmDowntown(t) {
-  const folder = await mappedNewYork(t);
-  const start = performance.now();
-  const run = new Run(['prewarm', folder, '--bbox', DOWNTOWN, '--threads', THREADS, '--json']);
-  const peak = await peakOf(run);
-  return { peak, rate: JSON.parse(run.stdout).chunks / ((performance.now() - start) / 1000) / THREADS };
+// The circle that the game draws, and the ring of neighbours that it needs for that.
+function viewAround({ x, z }) {
+  const offsets = Array.from({ length: 2 * WIDE_VIEW + 3 }, (_, i) => i - WIDE_VIEW - 1);
+  const beyond = (offset) => Math.max(Math.abs(offset) - 2, 0);
+  return offsets.flatMap((dx) =>
+    offsets
+      .filter((dz) => Math.hypot(beyond(dx), beyond(dz)) < WIDE_VIEW)
+      .map((dz) => `${Math.floor(x / 16) + dx},${Math.floor(z / 16) + dz}`),
+  );
 }
 
 // A new server each time, which is still sending the spawn.
 async function teleportTo(t, place) {
-  const server = await serve(t, await mappedNewYork(t));
+  const server = await serve(t, await mappedNewYork(t, { view_distance: WIDE_VIEW }));
   const bot = new LightBot(t, server.port);
   await bot.until(() => bot.chunks.length > 0, 'the first chunk');
-  return teleportDelay(bot, place).finally(() => server.kill());
+  const start = performance.now();
+  const first = await teleportDelay(bot, place);
+  const lacking = new Set(viewAround(bot.place));
+  let seen = 0;
+  await bot.until(() => {
+    while (lacking.size > 0 && seen < bot.chunks.length) lacking.delete(`${bot.chunks[seen].x},${bot.chunks[seen++].z}`);
+    return lacking.size === 0;
+  }, 'the whole view');
+  await server.kill();
+  return { first, view: bot.chunks[seen - 1].time - start };
+}
+
+export async function midtown(t) {
+  const runs = await repeat(MIDTOWN.length, (i) => teleportTo(t, MIDTOWN[i]));
+  const row = (measure, delays, limit) => ({
+    measure,
+    figure: `${whole(median(delays))} ms, at worst ${whole(Math.max(...delays))} ms`,
+    target: `${whole(limit)} ms`,
+    met: Math.max(...delays) <= limit,
+  });
+  const [firsts, views] = [runs.map((run) => run.first), runs.map((run) => run.view)];
+  return [
+    row('From `/goto` into unvisited Midtown to the chunk underfoot', firsts, TELEPORT_LIMIT_MS),
+    row(`The same to the last chunk at view distance ${WIDE_VIEW}`, views, VIEW_LIMIT_MS),
+  ];
 }
 
 export async function city(t) {
   const floor = median(await repeat(RUNS, deflateFloor));
-  const runs = await repeat(RUNS, () => prewarmDowntown(t));
-  const [rate, peak] = [median(runs.map((run) => run.rate)), Math.max(...runs.map((run) => run.peak))];
+  const runs = await repeat(RUNS, async () => prewarm(await mappedNewYork(t), ['--bbox', DOWNTOWN], THREADS));
+  const [rate, peak] = [median(runs.map((run) => run.rate / THREADS)), Math.max(...runs.map((run) => run.peak))];
   const bare = median(await repeat(RUNS, () => timed(() => newYork(t))));
   const mapped = median(await repeat(RUNS, () => timed(() => mappedNewYork(t))));
-  const delays = await repeat(MIDTOWN.length, (i) => teleportTo(t, MIDTOWN[i]));
   return [
     {
-      measure: `\`prewarm\` of downtown with streets and buildings, per core, ${THREADS} threads`,
+      measure: `\`prewarm\` of downtown with everything on, per core, ${THREADS} threads`,
       figure: `${whole(rate)} chunks/s, ${(rate / floor).toFixed(2)} of the floor`,
       baseline: `deflate floor: ${whole(floor)} chunks/s`,
       target: `${SHARE_OF_FLOOR} of the floor`,
@@ -60,12 +85,6 @@ export async function city(t) {
       baseline: `without them: ${whole(bare)} ms`,
       target: `${whole(INIT_LIMIT_MS)} ms`,
       met: mapped <= INIT_LIMIT_MS,
-    },
-    {
-      measure: 'From `/goto` into unvisited Midtown to the chunk underfoot',
-      figure: `${whole(median(delays))} ms, at worst ${whole(Math.max(...delays))} ms`,
-      target: `${TELEPORT_LIMIT_MS} ms`,
-      met: Math.max(...delays) <= TELEPORT_LIMIT_MS,
     },
   ];
 }

@@ -6,6 +6,10 @@ import { configure, makeWorld } from '../e2e/support/worlds.js';
 
 export const BUILD = dirname(programPath());
 export const DOWNTOWN = '40.712,-74.010,40.729,-73.982';
+// Both extracts, and what lies between them.
+export const MANHATTAN = '40.700,-74.020,40.765,-73.960';
+// As much as earlier work made of New York.
+export const WHOLE_CITY = '40.6406,-74.1046,40.7884,-73.9096';
 export const VIEW_DISTANCE = 10;
 export const TICK_MS = 50;
 
@@ -14,6 +18,8 @@ const SOURCES = { elevation: 'elevation.tif', bathymetry: 'topobathy.tif', image
 
 export const whole = (number) => Math.round(number).toLocaleString('en-US');
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+export const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
 
 export async function timed(work) {
   const start = performance.now();
@@ -40,6 +46,8 @@ export async function newYork(t, settings = {}, more = []) {
   configure(folder, { view_distance: VIEW_DISTANCE, ...settings });
   return folder;
 }
+
+export const mappedNewYork = (t, settings = {}) => newYork(t, settings, extracts());
 
 // The kernel's own high-water mark of resident memory; 0 once the process has ended.
 export function peakMegabytes({ child }) {

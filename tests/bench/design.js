@@ -6,7 +6,7 @@ import { statusOf } from '../e2e/support/map-api.js';
 import { report, succeed } from '../e2e/support/program.js';
 import { serve } from '../e2e/support/server.js';
 import { until } from '../e2e/support/wait.js';
-import { extracts, median, newYork, repeat, timed, whole } from './common.js';
+import { mappedNewYork, median, newYork, repeat, timed, whole } from './common.js';
 import { LightBot } from './light-bot.js';
 
 const RUNS = 5;
@@ -67,6 +67,6 @@ async function pointsElsewhere(t) {
 
 export const designing = async (t) => [
   await changing(t, 'on open ground', await newYork(t)),
-  await changing(t, 'in Manhattan', await newYork(t, {}, extracts())),
+  await changing(t, 'in Manhattan', await mappedNewYork(t)),
   await pointsElsewhere(t),
 ];

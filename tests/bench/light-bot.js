@@ -4,20 +4,24 @@ import minecraftData from 'minecraft-data';
 import { handshake, INTENT } from '../e2e/strict/client.js';
 import * as field from '../e2e/strict/fields.js';
 import { Link } from '../e2e/strict/link.js';
+import { exchangeKeys } from '../e2e/strict/login.js';
 import { Reader } from '../e2e/strict/reader.js';
 import { defer } from '../e2e/support/cleanup.js';
 import { until } from '../e2e/support/wait.js';
-import { VIEW_DISTANCE } from './common.js';
 
 // The most that the game asks for.
 const CHUNKS_PER_TICK = 64;
 // Enough of a compressed packet to hold its id.
 const PEEK_BYTES = 400;
 
+// The most that the game asks for, so that the server's setting decides.
+const VIEW_DISTANCE = 32;
 const SETTINGS = field.concat(field.string('en_us'), [VIEW_DISTANCE, 0, 1, 0x7f, 1, 0, 1, 0].map(field.u8));
 
 // The names are minecraft-data's, which also knows the versions of other servers.
 const HANDLERS = {
+  encryption_begin: (bot, reader) =>
+    exchangeKeys(bot, reader, bot.sessions, (...fields) => bot.send('encryption_begin', ...fields)),
   compress: (bot, reader) => (bot.link.threshold = reader.varInt()),
   success(bot) {
     bot.send('login_acknowledged');
@@ -52,14 +56,14 @@ export class LightBot {
   teleports = 0;
 
   // With `skim` it opens no compressed packet, and knows of chunks only by their batches.
-  constructor(t, port, { name = 'Bench', version = '26.1', skim = false } = {}) {
+  constructor(t, port, { name = 'Bench', version = '26.1', skim = false, sessions } = {}) {
     const { protocol, version: numbers } = minecraftData(version);
     const tableOf = (state) => [
       state,
       { in: namesById(protocol[state].toClient.types), out: namesById(protocol[state].toServer.types) },
     ];
     this.names = Object.fromEntries(['login', 'configuration', 'play'].map(tableOf));
-    this.skim = skim;
+    Object.assign(this, { name, skim, sessions });
     this.link = new Link(
       port,
       (frame) => this.#receive(frame),

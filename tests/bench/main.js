@@ -1,6 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import { arriving } from './anywhere.js';
-import { city } from './city.js';
+import { city, midtown } from './city.js';
 import { designing } from './design.js';
 import { importing } from './import.js';
 import { joining, starting, teleporting } from './latency.js';
@@ -9,17 +9,22 @@ import { load } from './load.js';
 import { mapping } from './map.js';
 import { crowd, watching } from './pedestrians.js';
 import { lasting, livingGround, realTrees } from './nature.js';
-import { memory, prewarming } from './prewarm.js';
+import { memory, prewarming, scaling, wholeCity } from './prewarm.js';
+import { rushHour } from './rush-hour.js';
 import { voxelizing } from './voxelizing.js';
 
 const PARTS = {
+  city,
   prewarm: prewarming,
+  scaling,
+  'whole-city': wholeCity,
+  memory,
+  midtown,
+  'rush-hour': rushHour,
   join: joining,
   teleport: teleporting,
   start: starting,
-  memory,
   load,
-  city,
   import: importing,
   crowd,
   pedestrians: watching,

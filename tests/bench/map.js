@@ -1,7 +1,7 @@
 import { Agent } from 'node:http';
 import { ask, get, statusOf, watchEvents } from '../e2e/support/map-api.js';
 import { serve } from '../e2e/support/server.js';
-import { extracts, median, newYork, repeat, timed, whole } from './common.js';
+import { mappedNewYork, median, repeat, timed, whole } from './common.js';
 import { LightBot } from './light-bot.js';
 
 const WINDOW = { width: 1280, height: 800 };
@@ -49,7 +49,7 @@ async function pan(server, world, number, signal) {
 }
 
 export async function mapping(t) {
-  const server = await serve(t, await newYork(t, {}, extracts()));
+  const server = await serve(t, await mappedNewYork(t));
   const cold = await timed(() => firstView(server));
   await get(server, 'tiles/blocks/0/0/0.png');
   const cached = median(await repeat(200, () => timed(() => get(server, 'tiles/blocks/0/0/0.png'))));

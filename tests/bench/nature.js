@@ -6,7 +6,7 @@ import { checkLasting } from '../e2e/support/lasting.js';
 import { succeed } from '../e2e/support/program.js';
 import { canopyErrors, chicoWorld, portlandWorld, scoreCrops } from '../e2e/support/trees.js';
 import { configure } from '../e2e/support/worlds.js';
-import { BUILD, DOWNTOWN, extracts, median, newYork, repeat, whole } from './common.js';
+import { BUILD, DOWNTOWN, extracts, mappedNewYork, median, newYork, repeat, whole } from './common.js';
 
 const RUNS = 3;
 const MOST_LOST = 0.15;
@@ -90,7 +90,7 @@ export async function realTrees(t) {
 }
 
 export async function lasting(t) {
-  const folder = await newYork(t, {}, extracts());
+  const folder = await mappedNewYork(t);
   await succeed(['prewarm', folder, '--bbox', ALL_DOWNTOWN]);
   const { chunks, counts, faults } = checkLasting(t, folder, sharedData('sites/new-york/downtown.osm.pbf'));
   const listed = Object.entries(faults).map(([fault, places]) => `${places.length} of ${fault}, as at ${places[0].join(' ')}`);

@@ -1,40 +1,25 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { sharedData } from '../e2e/support/files.js';
-import { report, Run } from '../e2e/support/program.js';
-import { BUILD, DOWNTOWN, median, newYork, peakMegabytes, repeat, whole } from './common.js';
+import { Run } from '../e2e/support/program.js';
+import {
+  BUILD, DOWNTOWN, MANHATTAN, mappedNewYork, median, newYork, peakMegabytes, repeat, whole, WHOLE_CITY,
+} from './common.js';
 
 const RUNS = 3;
-const SHARE_OF_FLOOR = 0.3;
-const MEMORY_LIMIT_MB = 300;
-// "The same" memory for ten times the area.
-const MEMORY_GROWTH = 1.1;
+const SHARE_OF_FLOOR = 0.5;
+const LEAST_SPEED_UP = 1.85;
+const CITY_LIMIT_S = 300;
+const CITY_LIMIT_MB = 500;
+// What still counts as "the same" memory, and the same time for each chunk.
+const GROWTH = 1.1;
 
-export function deflateFloor() {
+export async function deflateFloor() {
   const region = sharedData('minecraft/world_1.21.11/region/r.1.1.mca');
-  return JSON.parse(execFileSync(join(BUILD, 'deflate_floor'), [region])).chunks_per_second;
-}
-
-async function ratePerCore(t, threads) {
-  const folder = await newYork(t);
-  const start = performance.now();
-  const { chunks } = await report(['prewarm', folder, '--bbox', DOWNTOWN, '--threads', threads]);
-  return chunks / ((performance.now() - start) / 1000) / threads;
-}
-
-export async function prewarming(t) {
-  const floor = median(await repeat(RUNS, deflateFloor));
-  return repeat(2, async (i) => {
-    const rate = median(await repeat(RUNS, () => ratePerCore(t, i + 1)));
-    return {
-      measure: `\`prewarm\` of terrain alone, per core, ${['1 thread', '2 threads'][i]}`,
-      figure: `${whole(rate)} chunks/s, ${(rate / floor).toFixed(2)} of the floor`,
-      baseline: `deflate floor: ${whole(floor)} chunks/s`,
-      target: `${SHARE_OF_FLOOR} of the floor`,
-      met: rate >= SHARE_OF_FLOOR * floor,
-    };
-  });
+  return JSON.parse((await promisify(execFile)(join(BUILD, 'deflate_floor'), [region])).stdout).chunks_per_second;
 }
 
 // In megabytes, once the run has succeeded.
@@ -46,18 +31,78 @@ export async function peakOf(run) {
   return peak;
 }
 
-const peakFor = async (t, squareKilometres) =>
-  peakOf(new Run(['prewarm', await newYork(t), '--radius', Math.round(500 * Math.sqrt(squareKilometres))]));
+const megabytesIn = (folder) =>
+  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).blocks / 2048, 0);
 
-export async function memory(t) {
-  const [small, large] = [await peakFor(t, 10), await peakFor(t, 100)];
+// The whole command. It uses up the world, so that large ones do not fill the disk.
+export async function prewarm(folder, area, threads) {
+  const start = performance.now();
+  const run = new Run(['prewarm', folder, ...area, '--threads', threads, '--json']);
+  const peak = await peakOf(run);
+  const [seconds, { chunks }] = [(performance.now() - start) / 1000, JSON.parse(run.stdout)];
+  const disk = megabytesIn(folder);
+  rmSync(folder, { recursive: true });
+  return { seconds, chunks, rate: chunks / seconds, peak, disk };
+}
+
+export async function prewarming(t) {
+  const floor = median(await repeat(RUNS, deflateFloor));
+  return repeat(2, async (i) => {
+    const runs = await repeat(RUNS, async () => prewarm(await newYork(t), ['--bbox', DOWNTOWN], i + 1));
+    const rate = median(runs.map((run) => run.rate)) / (i + 1);
+    return {
+      measure: `\`prewarm\` of terrain alone, per core, ${['1 thread', '2 threads'][i]}`,
+      figure: `${whole(rate)} chunks/s, ${(rate / floor).toFixed(2)} of the floor`,
+      baseline: `deflate floor: ${whole(floor)} chunks/s`,
+      target: `${SHARE_OF_FLOOR} of the floor`,
+      met: rate >= SHARE_OF_FLOOR * floor,
+    };
+  });
+}
+
+export async function scaling(t) {
+  const [one, two] = await repeat(2, async (i) => prewarm(await mappedNewYork(t), ['--bbox', MANHATTAN], i + 1));
+  const [alone, [left, right]] = [await deflateFloor(), await Promise.all([deflateFloor(), deflateFloor()])];
+  const speedUp = one.seconds / two.seconds;
+  // Amdahl's law, solved for the share that gives this speed-up on two cores.
+  const serial = Math.max(2 / speedUp - 1, 0);
+  const on = (cores) => (1 / (serial + (1 - serial) / cores)).toFixed(0);
   return [
     {
-      measure: 'Peak memory, `prewarm` of 100 km²',
-      figure: `${whole(large)} MB`,
-      baseline: `10 km²: ${whole(small)} MB`,
-      target: `under ${MEMORY_LIMIT_MB} MB, and within a tenth of the baseline`,
-      met: large < MEMORY_LIMIT_MB && large <= MEMORY_GROWTH * small,
+      measure: '`prewarm` of Manhattan up to Midtown, two threads against one',
+      figure: `${speedUp.toFixed(2)} times; a serial share of ${(100 * serial).toFixed(1)}%, which would give ${on(16)} times on 16 cores and ${on(64)} on 64`,
+      baseline: `one thread: ${one.seconds.toFixed(1)} s; two deflate floors at once: ${((left + right) / alone).toFixed(2)} times one`,
+      target: `${LEAST_SPEED_UP} times`,
+      met: speedUp >= LEAST_SPEED_UP,
+    },
+  ];
+}
+
+export async function wholeCity(t) {
+  const floor = await deflateFloor();
+  const { seconds, chunks, peak, disk } = await prewarm(await mappedNewYork(t), ['--bbox', WHOLE_CITY], 2);
+  return [
+    {
+      measure: `\`prewarm\` of ${whole(chunks * 256e-6)} km² of New York, 2 threads`,
+      figure: `${whole(seconds)} s and ${whole(peak)} MB for ${whole(chunks)} chunks; ${(disk / 1024).toFixed(1)} GB on disk`,
+      baseline: `the deflate floor on both cores: ${whole(chunks / floor / 2)} s`,
+      target: `${CITY_LIMIT_S} s and ${CITY_LIMIT_MB} MB`,
+      met: seconds < CITY_LIMIT_S && peak < CITY_LIMIT_MB,
+    },
+  ];
+}
+
+export async function memory(t) {
+  const of = async (squareKilometres) =>
+    prewarm(await newYork(t), ['--radius', Math.round(500 * Math.sqrt(squareKilometres))], 2);
+  const [small, large] = [await of(27), await of(270)];
+  return [
+    {
+      measure: '`prewarm` of ten times the area: 270 km² of terrain',
+      figure: `${(large.seconds / small.seconds).toFixed(1)} times as long, in ${whole(large.peak)} MB`,
+      baseline: `27 km²: ${small.seconds.toFixed(1)} s, in ${whole(small.peak)} MB`,
+      target: '10 times and the same memory, within a tenth',
+      met: large.seconds <= 10 * GROWTH * small.seconds && large.peak <= GROWTH * small.peak,
     },
   ];
 }

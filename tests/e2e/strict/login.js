@@ -19,6 +19,17 @@ function sendClientInformation(client) {
   );
 }
 
+// Answers the server's `hello` through `sendKey`, and encrypts the link from then on.
+export function exchangeKeys({ name, link }, reader, sessions, sendKey) {
+  const [serverId, der, challenge, authenticate] = [reader.string(20), reader.bytes(), reader.bytes(), reader.bool()];
+  const secret = randomBytes(16);
+  if (authenticate) sessions?.announce(name, serverHash(Buffer.from(serverId), secret, der));
+  const key = createPublicKey({ key: der, format: 'der', type: 'spki' });
+  const sealed = (data) => field.bytes(publicEncrypt({ key, padding: constants.RSA_PKCS1_PADDING }, data));
+  sendKey(sealed(secret), sealed(challenge));
+  link.encrypt(secret);
+}
+
 export const loginPackets = {
   login_disconnect(client, reader) {
     const reason = JSON.parse(reader.string(262144));
@@ -32,13 +43,7 @@ export const loginPackets = {
   },
 
   hello(client, reader) {
-    const [serverId, der, challenge, authenticate] = [reader.string(20), reader.bytes(), reader.bytes(), reader.bool()];
-    const secret = randomBytes(16);
-    if (authenticate) client.options.sessions?.announce(client.name, serverHash(Buffer.from(serverId), secret, der));
-    const key = createPublicKey({ key: der, format: 'der', type: 'spki' });
-    const sealed = (data) => field.bytes(publicEncrypt({ key, padding: constants.RSA_PKCS1_PADDING }, data));
-    client.send('key', sealed(secret), sealed(challenge));
-    client.link.encrypt(secret);
+    exchangeKeys(client, reader, client.options.sessions, (...fields) => client.send('key', ...fields));
     client.encrypted = true;
   },
 

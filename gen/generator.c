@@ -49,8 +49,10 @@ static double finest_pixel_m(const GPtrArray *list)
 static bool may_have_city(const settings *config)
 {
     bool has_map = config->download.enabled;
-    for (size_t i = 0; i < config->source_count; i++)
-        has_map |= config->sources[i].role >= ROLE_SURFACE;
+    for (size_t i = 0; i < config->source_count; i++) {
+        source_role role = config->sources[i].role;
+        has_map |= role == ROLE_OSM || role == ROLE_VECTOR || role == ROLE_LIDAR || role == ROLE_SURFACE;
+    }
     return has_map;
 }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/log.h"
+#include "core/units.h"
 #include "gen/layers/relief.h"
 #include "gen/osm/downloads/stock.h"
 #include "gen/osm/read/osm_file.h"
@@ -42,7 +43,7 @@ static char *content_of(const source *from)
                                         [DEPTHS_POSITIVE] = "positive depths",
                                         [DEPTHS_BED] = "elevations of the bed"};
     const char *kind = kinds[from->depths];
-    if (file->value_scale == 1 || fabs(file->value_scale - 0.3048) < 1e-5)
+    if (file->value_scale == 1 || unit_is_foot(file->value_scale))
         return g_strdup_printf("%s in %s", kind, file->value_scale == 1 ? "metres" : "feet");
     return g_strdup_printf("%s in steps of %g m", kind, file->value_scale);
 }

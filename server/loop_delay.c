@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <stdlib.h>
 
+#include "core/order.h"
+
 void loop_delay_add(loop_delay *delay, double late_ms, double period_ms)
 {
     late_ms = MAX(late_ms, 0);
@@ -13,7 +15,7 @@ void loop_delay_add(loop_delay *delay, double late_ms, double period_ms)
 static int compare_samples(const void *first, const void *second)
 {
     float a = *(const float *)first, b = *(const float *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 delay_summary loop_delay_summary(const loop_delay *delay)

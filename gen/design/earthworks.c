@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/hash.h"
+#include "core/order.h"
 
 #define WALKED_RADIUS_M 4.0 /* a wider path is a ridge or a valley, with a way along its middle */
 #define ON_TOP_M 0.5
@@ -164,7 +165,7 @@ uint64_t earthworks_stamp_before(const earthworks *works, earth_stage stage, col
 
 static int compare_numbers(const void *a, const void *b)
 {
-    return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
+    return ORDER_OF(*(const guint *)a, *(const guint *)b);
 }
 
 static void apply_move(const earth_move *move, grid cells, float *ground_m, float *floods_m)

@@ -1,9 +1,8 @@
 #include "gen/design/shape.h"
 
 #include "core/hash.h"
+#include "core/units.h"
 #include "gen/field/outline.h"
-
-#define RADIANS(degrees) ((degrees)*G_PI / 180)
 
 uint64_t shape_hash(const earth_shape *shape)
 {
@@ -22,10 +21,10 @@ shape_formula shape_prepare(const earth_shape *shape, double block_m)
     const cone_tip *tips = shape->tips;
     return (shape_formula){*shape,
                            block_m,
-                           tan(RADIANS(tips[0].slope_deg)),
+                           tan(radians_of(tips[0].slope_deg)),
                            shape->tip_count == 3 ? signed_area(tips[0].at, tips[1].at, tips[2].at) : 0,
-                           cos(RADIANS(shape->print.turn_deg)),
-                           sin(RADIANS(shape->print.turn_deg))};
+                           cos(radians_of(shape->print.turn_deg)),
+                           sin(radians_of(shape->print.turn_deg))};
 }
 
 static column_box box_reaching(map_point middle, double across, double down)
@@ -67,7 +66,7 @@ static shape_view view_of_edge(const shape_formula *formula, const cone_tip *fro
     view.aside_m = MAX(view.middle_m - (from->radius_m + (to->radius_m - from->radius_m) * share), 0);
     double slope_deg = from->slope_deg + (to->slope_deg - from->slope_deg) * share;
     view.drop_m = view.aside_m * (slope_deg == formula->shape.tips[0].slope_deg ? formula->gradient
-                                                                                : tan(RADIANS(slope_deg)));
+                                                                                : tan(radians_of(slope_deg)));
     return view;
 }
 

@@ -1,16 +1,14 @@
 #include "gen/download/geocoder.h"
 
-#include <json.h>
 #include <math.h>
 #include <string.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 
 #define REMEMBERED_FOR (30 * G_TIME_SPAN_DAY)
 
 enum { MOST_PLACES = 6, LONGEST_TEXT = 256, LARGEST_ANSWER = 1 << 20, PATIENCE_S = 4 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 static json_object *read_features(const char *path, error *err)
 {
@@ -30,9 +28,7 @@ static bool check_answer(const char *path, error *err)
 
 static const char *property_of(json_object *feature, const char *name)
 {
-    const char *text =
-        json_object_get_string(json_object_object_get(json_object_object_get(feature, "properties"), name));
-    return text ? text : "";
+    return json_get_text_or_empty(json_object_object_get(feature, "properties"), name);
 }
 
 static void copy_printable(char *out, size_t size, const char *text)
@@ -53,7 +49,7 @@ static char *own_name(json_object *feature)
 static bool read_place(json_object *feature, json_object *first, named_place *out)
 {
     json_object *point = json_object_object_get(json_object_object_get(feature, "geometry"), "coordinates");
-    if (!json_object_is_type(point, json_type_array) || json_object_array_length(point) < 2)
+    if (json_length(point) < 2)
         return false;
     g_autofree char *name = own_name(feature), *first_name = own_name(first);
     *out = (named_place){.at = {json_object_get_double(json_object_array_get_idx(point, 1)),

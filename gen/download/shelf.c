@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "core/files.h"
+#include "core/order.h"
 #include "gen/download/address.h"
 
 #define ABSENT_FOR (30 * G_TIME_SPAN_DAY)
@@ -175,7 +176,7 @@ static uint64_t list_removable(const char *root, GArray *files)
 static int longest_unused_first(const void *a, const void *b)
 {
     int64_t first = ((const shelved *)a)->used, second = ((const shelved *)b)->used;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 uint64_t shelf_trim(const char *root, uint64_t budget)

@@ -41,6 +41,13 @@ static inline double point_distance(map_point a, map_point b)
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }
 
+/* Of length 1, unless the points are the same. */
+static inline map_point point_direction(map_point from, map_point to)
+{
+    double length = fmax(point_distance(from, to), 1e-9);
+    return (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
+}
+
 static inline bool points_equal(map_point a, map_point b)
 {
     return a.x == b.x && a.z == b.z;

@@ -20,11 +20,6 @@ typedef struct {
     map_point at, heading; /* the way that the coast runs, of length 1 */
     bool is_joined;
 } loose_end;
-
-static map_point direction(map_point from, map_point to)
-{
-    double length = fmax(point_distance(from, to), 1e-9);
-    return (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
 }
 
 /* Over a stretch, since the last segment may be the side of a dock. `lines` are by their end of this kind. */
@@ -38,7 +33,7 @@ static map_point heading_at(GHashTable *lines, map_point end, bool is_last, doub
         for (size_t i = 1; i < line->count && point_distance(inner, end) < stretch; i++)
             inner = line->points[is_last ? line->count - 1 - i : i];
     }
-    return is_last ? direction(inner, end) : direction(end, inner);
+    return is_last ? point_direction(inner, end) : point_direction(end, inner);
 }
 
 static GArray *loose_ends_of(const feature_list *coast, GHashTable *const by_end[2], bool is_last,
@@ -70,7 +65,7 @@ static loose_end *sequel_of(const loose_end *last, GArray *firsts, const geo *fr
         double gap = point_distance(last->at, first->at);
         if (first->is_joined || gap >= least)
             continue;
-        map_point across = direction(last->at, first->at);
+        map_point across = point_direction(last->at, first->at);
         if (geo_metres(frame, gap) <= SLIP_M ||
             fmin(alignment(across, last->heading), alignment(across, first->heading)) >= LEAST_ALIGNMENT) {
             best = first;

@@ -3,6 +3,7 @@
 #include <cpl_vsi.h>
 #include <gdal.h>
 
+#include "core/units.h"
 #include "gen/lidar/las.h"
 #include "gen/lidar/las_bytes.h"
 
@@ -123,7 +124,7 @@ static OGRSpatialReferenceH crs_of_wkt(const las_file *file)
 OGRSpatialReferenceH las_crs(const las_file *file, double *z_unit_m)
 {
     int unit = key_value(file->crs_records[RECORD_KEYS], KEY_VERTICAL_UNIT);
-    *z_unit_m = unit == 9001 ? 1 : unit == 9002 ? 0.3048 : unit == 9003 ? 1200.0 / 3937 : 0;
+    *z_unit_m = unit == 9001 ? 1 : unit == 9002 ? FOOT_M : unit == 9003 ? US_FOOT_M : 0;
     OGRSpatialReferenceH crs = file->prefers_wkt ? crs_of_wkt(file) : NULL;
     if (crs && OSRIsCompound(crs))
         *z_unit_m = 0;

@@ -12,6 +12,7 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/log.h"
+#include "core/order.h"
 #include "core/text.h"
 #include "gen/lidar/derive.h"
 #include "gen/lidar/products.h"
@@ -85,7 +86,7 @@ static bool has_role(const settings *config, source_role role)
 static int compare_fineness(const void *first, const void *second)
 {
     const raster *a = *(raster *const *)first, *b = *(raster *const *)second;
-    return (a->pixel_m > b->pixel_m) - (a->pixel_m < b->pixel_m);
+    return ORDER_OF(a->pixel_m, b->pixel_m);
 }
 
 static bool list_files(opening *open, error *err)

@@ -10,11 +10,6 @@ typedef struct {
     int hold;           /* keeps the files from being cleared away */
 } lidar_products;
 
-static inline bool role_is_surveyed(source_role role)
-{
-    return role == ROLE_LIDAR || role == ROLE_SURFACE;
-}
-
 /* Reads the files unless the cache is current. With no such source it is empty, and costs nothing. */
 lidar_products *lidar_open(const settings *config, const char *folder, error *err);
 /* Accepts NULL. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/log.h"
+#include "core/units.h"
 #include "gen/lidar/scan.h"
 
 #define INDENT "            "
@@ -51,7 +52,7 @@ char *survey_report(const survey_findings *found)
     if (found->scans->len > 1)
         g_string_append_printf(out, " and %u more", found->scans->len - 1);
     g_autofree char *unit = place->value_scale == 1 ? g_strdup("metres")
-                            : fabs(place->value_scale - 0.3048) < 1e-5
+                            : unit_is_foot(place->value_scale)
                                 ? g_strdup("feet")
                                 : g_strdup_printf("steps of %g m", place->value_scale);
     g_string_append_printf(out, "\n" INDENT "%" PRIu64 " %s in %s; heights in %s\n",

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
+#include "gen/geo/sphere.h"
 #include "gen/sources/raster_read.h"
 
-#define METRES_PER_DEGREE 111195.0
 #define WIDEST_CLOUD_M 200e3
 
 enum { READ_SIDE = 256, GROUND_MARGIN_PIXELS = 2 };
@@ -13,8 +13,7 @@ enum { READ_SIDE = 256, GROUND_MARGIN_PIXELS = 2 };
 /* Rounded, so that neighbouring files get the same cells. */
 static double metres_per_unit(const raster *place, lat_lon from, lat_lon to, double units)
 {
-    double metres = hypot(remainder(to.lon - from.lon, 360) * cos(from.lat * G_PI / 180), to.lat - from.lat) *
-                    METRES_PER_DEGREE / units;
+    double metres = metres_between_near(from, to) / units;
     return fabs(metres - place->crs_unit_m) < 0.03 * metres ? place->crs_unit_m
                                                             : exp2(round(16 * log2(metres)) / 16);
 }

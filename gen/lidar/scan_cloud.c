@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "core/log.h"
 #include "core/text.h"
+#include "core/units.h"
 #include "gen/lidar/scan.h"
 #include "gen/sources/raster_read.h"
 
@@ -62,7 +63,7 @@ static bool place_cloud(scan *file, const source_setting *setting, error *err)
     }
     if (z_unit_m > 0)
         GDALSetRasterUnitType(GDALGetRasterBand(dataset, 1), z_unit_m == 1        ? "m"
-                                                             : z_unit_m == 0.3048 ? "ft"
+                                                             : z_unit_m == FOOT_M ? "ft"
                                                                                   : "us-ft");
     file->place = g_new(raster, 1);
     *file->place = (raster){.setting = setting,

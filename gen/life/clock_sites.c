@@ -1,5 +1,6 @@
 /* Clocks on posts, walls and towers where they are mapped, and by chance in offices and bedrooms. */
 #include "core/hash.h"
+#include "core/units.h"
 #include "gen/buildings/buildings.h"
 #include "gen/buildings/footprint.h"
 #include "gen/buildings/walls/sides.h"
@@ -22,7 +23,7 @@ static heading heading_of_face(face side)
 static clock_site site_on(column_pos at, int y, heading way, double out, float size)
 {
     map_point back = point_moved(column_centre(at), way, out);
-    return (clock_site){back.x, y + 0.5, back.z, (float)(atan2(-way.x, way.z) * 180 / G_PI), .size = size};
+    return (clock_site){back.x, y + 0.5, back.z, (float)degrees_of(atan2(-way.x, way.z)), .size = size};
 }
 
 static bool is_digital(tag_list tags)

@@ -2,6 +2,7 @@
 
 #include "core/cache.h"
 #include "core/hash.h"
+#include "core/order.h"
 #include "gen/models/voxels.h"
 
 enum { SEAT_BUDGET = 1 << 20, DISTRICT_BUDGET = 4 << 20, ENTRY_OVERHEAD = 128, DISTRICT_SIZE = 256 };
@@ -99,7 +100,7 @@ static bool is_left(const models *placed, const model_entry *entry)
 static int compare_stamps(const void *a, const void *b)
 {
     uint64_t first = ((const model_entry *)a)->stamp, second = ((const model_entry *)b)->stamp;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "gen/geo/sphere.h"
 #include "gen/services/service.h"
 
 bool service_is_drawn(const service *from)
@@ -27,19 +28,14 @@ bool service_covers(const service *from, degree_box area)
     return from->covers->len == 0;
 }
 
-static double mercator_latitude(int32_t y, int zoom)
-{
-    return atan(sinh(G_PI * (1 - ldexp(y, 1 - zoom)))) * 180 / G_PI;
-}
-
 static degree_box area_of(const service *from, file_name name)
 {
     double side = from->cut == CUT_DEGREES ? from->row.file_degrees : ldexp(360, -name.zoom);
     double west = name.x * side - 180;
     if (from->cut == CUT_DEGREES)
         return (degree_box){90 - (name.y + 1) * side, west, 90 - name.y * side, west + side};
-    return (degree_box){mercator_latitude(name.y + 1, name.zoom), west, mercator_latitude(name.y, name.zoom),
-                        west + side};
+    return (degree_box){mercator_latitude(ldexp(name.y + 1, -name.zoom)), west,
+                        mercator_latitude(ldexp(name.y, -name.zoom)), west + side};
 }
 
 bool service_has_file(const service *from, file_name *name)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "gen/geo/sphere.h"
 #include "gen/services/built_in.h"
 
 /* Paris, which every worldwide set of files has. */
@@ -26,7 +27,7 @@ static file_name landmark_of(const service *from)
                            (int32_t)((90 - LANDMARK_LAT) / from->row.file_degrees)};
     int zoom = from->kind == KIND_COG ? from->row.zoom : 0;
     return (file_name){zoom, (int32_t)ldexp(0.5 + LANDMARK_LON / 360, zoom),
-                       (int32_t)ldexp(0.5 - asinh(tan(LANDMARK_LAT * G_PI / 180)) / (2 * G_PI), zoom)};
+                       (int32_t)ldexp(mercator_down(LANDMARK_LAT), zoom)};
 }
 
 bool landmark_check(downloads *net, const service *from, error *err)

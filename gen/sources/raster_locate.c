@@ -2,10 +2,10 @@
 #include <cpl_conv.h>
 #include <math.h>
 
+#include "gen/geo/sphere.h"
 #include "gen/sources/crs.h"
 #include "gen/sources/raster.h"
 
-#define METRES_PER_DEGREE 111195.0
 #define WEB_MERCATOR_HALF_SIDE 20037508.342789244
 
 OGRCoordinateTransformationH raster_transform(const raster *file, bool from_lon_lat)
@@ -116,18 +116,14 @@ bool raster_place(const raster *file, double x, double y, lat_lon *out)
     return ok;
 }
 
-static double metres_between(lat_lon a, lat_lon b)
-{
-    return hypot(remainder(b.lon - a.lon, 360) * cos(a.lat * G_PI / 180), b.lat - a.lat) * METRES_PER_DEGREE;
-}
-
 static bool measure(raster *file, error *err)
 {
     double x = file->size.width / 2.0, y = file->size.height / 2.0, inverse[6];
     lat_lon right, below;
     if (GDALInvGeoTransform(file->to_crs, inverse) && raster_place(file, x, y, &file->centre) &&
         raster_place(file, x + 1, y, &right) && raster_place(file, x, y + 1, &below))
-        file->pixel_m = sqrt(metres_between(file->centre, right) * metres_between(file->centre, below));
+        file->pixel_m =
+            sqrt(metres_between_near(file->centre, right) * metres_between_near(file->centre, below));
     return file->pixel_m >= 1e-3 ||
            error_set(
                err,

@@ -1,4 +1,4 @@
-/* StreetCorrect: everything that is paved or railed on the ground. */
+/* Everything that is paved or railed on the ground. */
 #pragma once
 #include "gen/streets/course.h"
 #include "gen/streets/section.h"

@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "core/units.h"
 #include "gen/sources/crs.h"
 #include "gen/sources/offline.h"
 #include "gen/sources/unpacking.h"
@@ -198,7 +199,7 @@ bool layer_crs_find(const vector_layer *layer, const char *given, layer_crs *out
     double unit_m = OSRIsCompound(crs)    ? OSRGetTargetLinearUnits(crs, "VERT_CS", NULL)
                     : OSRIsProjected(crs) ? OSRGetLinearUnits(crs, NULL)
                                           : 1;
-    out->is_in_feet = fabs(unit_m - 0.3048) < 1e-5;
+    out->is_in_feet = unit_is_foot(unit_m);
     out->to_lon_lat = OCTNewCoordinateTransformation(crs, lon_lat);
     return out->to_lon_lat ||
            error_set(err, "%s cannot be related to the Earth: give the right one with --crs", out->name);

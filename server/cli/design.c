@@ -2,12 +2,12 @@
 #include <stdio.h>
 
 #include "config/values.h"
+#include "core/json_fields.h"
 #include "server/cli/area_request.h"
 #include "server/cli/design_jobs.h"
 #include "server/cli/job_run.h"
 #include "server/cli/output.h"
 #include "server/design/files/point_files.h"
-#include "server/json_fields.h"
 
 typedef struct {
     const cli_syntax *syntax;

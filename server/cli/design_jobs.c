@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "core/json_fields.h"
 #include "core/provisional.h"
 #include "gen/design/sampling.h"
 #include "server/cli/area_request.h"
-#include "server/json_fields.h"
 #include "server/world/design/report.h"
 
 enum { MOST_PIXELS = 8192 * 8192 };

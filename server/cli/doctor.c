@@ -1,13 +1,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "gen/download/geocoder.h"
 #include "gen/osm/downloads/stock.h"
 #include "gen/supply.h"
 #include "server/cli/arguments.h"
 #include "server/cli/output.h"
-#include "server/json_fields.h"
 #include "server/world/world.h"
 
 static const column_pos origin = {0, 0};

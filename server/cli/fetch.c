@@ -4,13 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "gen/osm/downloads/stock.h"
 #include "gen/supply.h"
 #include "server/cli/area_request.h"
 #include "server/cli/job_run.h"
 #include "server/cli/output.h"
-#include "server/json_fields.h"
 #include "server/world/landmarks.h"
 #include "server/world/remake.h"
 

@@ -1,8 +1,8 @@
 #include "server/cli/import_job.h"
 
+#include "core/json_fields.h"
 #include "server/cli/import_report.h"
 #include "server/cli/output.h"
-#include "server/json_fields.h"
 
 enum { WARNINGS_SHOWN = 20 };
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "server/cli/output.h"
-#include "server/json_fields.h"
 
 enum { LINES_LISTED = 20 };
 

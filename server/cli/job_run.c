@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <sys/socket.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
@@ -59,12 +60,13 @@ static bool take_answer(json_object *answer, progress *bar, json_object **result
                         json_object_get_uint64(json_object_object_get(answer, "total")));
         return true;
     }
-    if (*job_text(answer, "warning")) {
-        log_warning("%s", job_text(answer, "warning"));
+    if (*json_get_text_or_empty(answer, "warning")) {
+        log_warning("%s", json_get_text_or_empty(answer, "warning"));
         return true;
     }
     *result = json_object_get(json_object_object_get(answer, "result"));
-    return error_set(err, "%s", answer ? job_text(answer, "error") : "the server ended before the job did");
+    return error_set(
+        err, "%s", answer ? json_get_text_or_empty(answer, "error") : "the server ended before the job did");
 }
 
 static json_object *hand_over(int socket, const job_kind *kind, json_object *request, progress *bar,

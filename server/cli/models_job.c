@@ -1,6 +1,6 @@
 #include "server/cli/models_job.h"
 
-#include "server/json_fields.h"
+#include "core/json_fields.h"
 #include "server/world/tuning.h"
 
 static bool point_in(const geo *frame, json_object *request, const char *key, map_point *out, error *err)

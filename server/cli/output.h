@@ -1,7 +1,7 @@
 /* How a subcommand ends: with a result on standard output, or an error on standard error. */
 #pragma once
 #include "core/error.h"
-#include "server/json_fields.h"
+#include "core/json_fields.h"
 
 /* Prints the message. Returns EXIT_FAILED. */
 int cli_fail(const error *err);

@@ -1,4 +1,5 @@
 /* Travelling to a position or to a name in the map data or from the geocoder. */
+#include "core/units.h"
 #include "gen/field/outline.h"
 #include "server/commands/groups.h"
 #include "server/commands/place_names.h"
@@ -126,7 +127,7 @@ static void set_out(task *self)
     const osm_match *best = (const void *)matches->data;
     pose to = pose_in_block((block_pos){wanted->arrival.x, 0, wanted->arrival.z}, who->at);
     if (hypot(best->point.x - to.x, best->point.z - to.z) > 2) {
-        to.yaw = (float)(atan2(to.x - best->point.x, best->point.z - to.z) * 180 / M_PI);
+        to.yaw = (float)degrees_of(atan2(to.x - best->point.x, best->point.z - to.z));
         to.pitch = 0;
     }
     g_autofree char *destination = g_strdup_printf("%s (%s)", best->name, best->kind);

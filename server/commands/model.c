@@ -1,9 +1,10 @@
 /* /model: tuning the imported model that an operator looks at. */
 #include "config/values.h"
+#include "core/units.h"
 #include "server/commands/groups.h"
+#include "server/players/gaze.h"
 #include "server/world/tuning.h"
 
-#define EYE_HEIGHT 1.62
 #define SIGHT_STEP 0.125
 
 enum { SIGHT = 256, ONLY_TELL = -1, TAG_TURN = TUNE_DROP + 1, TAG_RAISE, TAG_LOWER };
@@ -22,15 +23,11 @@ typedef struct {
 /* Sets `is_hit`, and the column of the first block that is neither air nor water. */
 static bool trace(world *place, pose from, bool *is_hit, column_pos *out, error *err)
 {
-    double yaw = from.yaw * G_PI / 180, pitch = from.pitch * G_PI / 180;
     g_autoptr(chunk) blocks = NULL;
     *is_hit = false;
     for (int step = 0; !*is_hit && step * SIGHT_STEP <= SIGHT; step++) {
-        double far = step * SIGHT_STEP, level = far * cos(pitch);
-        block_pos at = pose_block((pose){.x = from.x - level * sin(yaw),
-                                         .y = from.y + EYE_HEIGHT - far * sin(pitch),
-                                         .z = from.z + level * cos(yaw)});
-        *out = (column_pos){at.x, at.z};
+        block_pos at = gaze_block(from, step * SIGHT_STEP);
+        *out = column_of_block(at);
         if (!box_contains(generator_border(world_generator(place)), *out))
             break;
         if (!blocks || !box_contains(box_of_chunk(blocks->pos), *out)) {
@@ -129,7 +126,7 @@ static bool read_move(const command_call *call, tuning *by, error *err)
     double facing = direction < 4 ? 0
                                   : round(call->who->at.yaw / 90.0) * 90 + 180 +
                                         world_config(server_world(call->from.srv))->world.rotate;
-    double bearing = (facing + 90 * direction) * G_PI / 180;
+    double bearing = radians_of(facing + 90 * direction);
     by->east_m = metres * sin(bearing);
     by->north_m = metres * cos(bearing);
     return true;

@@ -1,4 +1,5 @@
 #include "core/log.h"
+#include "core/units.h"
 #include "net/screen.h"
 #include "server/commands/groups.h"
 
@@ -30,7 +31,7 @@ static const char *facing_of(const player *who, lat_lon place)
 {
     static const char *const points[] = {"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
     map_offset north = local_to_map(geo_local_frame(frame_of(who), place), (local_offset){.north = 1});
-    double bearing = who->at.yaw + 180.0 - atan2(north.x, -north.z) * 180 / M_PI;
+    double bearing = who->at.yaw + 180.0 - degrees_of(atan2(north.x, -north.z));
     return points[(lround(fmod(bearing, 360) / 45) + 8) % 8];
 }
 

@@ -126,9 +126,6 @@ void tint_free(tinting *tint);
 
 /* tool.c */
 
-#define EYE_HEIGHT 1.62
-
-map_offset gaze_direction(pose gaze);
 /* Blocks. */
 bool gaze_meets_ground(generator *gen, pose gaze, map_point *out, error *err);
 bool tool_take(player *who, tool_gesture gesture, const block_pos *clicked, void *room);

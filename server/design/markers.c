@@ -1,8 +1,10 @@
 /* The points near a designer, as poles with labels, and the links between them. */
 #include <inttypes.h>
 
+#include "core/order.h"
 #include "gen/field/outline.h"
 #include "server/design/designer.h"
+#include "server/players/gaze.h"
 
 #define HEAD_SIZE 0.6F
 #define ROD_SIZE 0.12F
@@ -142,7 +144,7 @@ static int compare_distances(const void *a, const void *b, void *eye)
 {
     double first = point_distance((*(const design_part *const *)a)->tip.at, *(map_point *)eye),
            second = point_distance((*(const design_part *const *)b)->tip.at, *(map_point *)eye);
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static void show_near(designer *own, map_point eye)

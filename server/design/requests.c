@@ -1,9 +1,9 @@
 /* A designer's wishes: completed on the loop when their turn comes, carried out by a worker, and answered. */
 #include <inttypes.h>
 
+#include "core/json_fields.h"
 #include "gen/field/outline.h"
 #include "server/design/designer.h"
-#include "server/json_fields.h"
 
 #define USUAL_HEIGHT_M 5
 #define USUAL_RADIUS_M 3
@@ -73,8 +73,7 @@ static bool pick(designer *own, json_object *order, error *err)
 {
     g_autoptr(design_state) state = designer_state(own);
     const design_part *found = design_part_find(state, json_get_int(order, "id"));
-    map_point place = {json_object_get_double(json_object_object_get(order, "x")),
-                       json_object_get_double(json_object_object_get(order, "z"))};
+    map_point place = {json_get_number(order, "x"), json_get_number(order, "z")};
     for (guint i = 0; !json_get_text(order, "id") && i < state->parts->len; i++) {
         const design_part *part = design_part_at(state, i);
         if (part->kind <= PART_STAMP &&

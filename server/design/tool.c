@@ -1,17 +1,12 @@
 /* What the clicks and keys of the design tool mean. */
 #include "gen/field/outline.h"
 #include "server/design/designer.h"
+#include "server/players/gaze.h"
 
 #define AIM_STEP 0.5
 
 /* The game follows a click on a block that did nothing with one into the air. */
 enum { ECHO_MICROSECONDS = 150000, AIM_REACH = 300 };
-
-map_offset gaze_direction(pose gaze)
-{
-    double yaw = gaze.yaw * G_PI / 180, pitch = gaze.pitch * G_PI / 180;
-    return (map_offset){-sin(yaw) * cos(pitch), -sin(pitch), cos(yaw) * cos(pitch)};
-}
 
 bool gaze_meets_ground(generator *gen, pose gaze, map_point *out, error *err)
 {

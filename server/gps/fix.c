@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "net/text.h"
-#include "server/json_fields.h"
 
 double gps_number(const char *text)
 {

@@ -1,6 +1,7 @@
 #include "server/life/clocks.h"
 
 #include "core/hash.h"
+#include "core/units.h"
 #include "server/players/props.h"
 
 enum {
@@ -92,7 +93,7 @@ static void show_part(clocks *all, clock_face *shown, size_t number, prop_look l
     /* Just off the wall, since a prop has the light of the block that it is in. */
     const double gap = 0.005;
     const clock_site *site = &shown->site;
-    double yaw = site->yaw * G_PI / 180;
+    double yaw = radians_of(site->yaw);
     look.yaw = site->yaw;
     look.is_bright |= !site->is_indoors;
     if (shown->parts[number])

@@ -1,6 +1,8 @@
 #include "server/life/crowd.h"
 
 #include "core/hash.h"
+#include "core/order.h"
+#include "core/units.h"
 #include "server/life/walker.h"
 #include "server/players/props.h"
 #include "server/world/activity.h"
@@ -69,7 +71,7 @@ void crowd_free(crowd *people)
 static int compare_eastings(const void *a, const void *b)
 {
     double first = ((const passer_by *)a)->self.at.x, second = ((const passer_by *)b)->self.at.x;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static void line_up(crowd *people)
@@ -147,7 +149,7 @@ static bool may_appear(const crowd *people, pose at)
         double east = at.x - who->at.x, south = at.z - who->at.z, squared = east * east + south * south;
         if (squared > LIFE_SIGHT * LIFE_SIGHT || fabs(at.y - who->at.y) >= SIGHT_ABOVE)
             continue;
-        double yaw = who->at.yaw * G_PI / 180;
+        double yaw = radians_of(who->at.yaw);
         if (sqrt(squared) < (south * cos(yaw) - east * sin(yaw) > 0 ? UNSEEN_AHEAD : UNSEEN_BEHIND))
             return false;
         is_in_sight = true;

@@ -1,6 +1,7 @@
 #include "server/life/surroundings.h"
 
 #include "core/hash.h"
+#include "core/order.h"
 #include "server/life/time_zone.h"
 
 enum {
@@ -157,7 +158,7 @@ static void want_around(surroundings *near, const player *who, bool may_add)
 static int compare_distances(const void *a, const void *b)
 {
     double first = (*(patch *const *)a)->distance, second = (*(patch *const *)b)->distance;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static void review(surroundings *near)

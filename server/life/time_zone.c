@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/log.h"
+#include "core/units.h"
 
 /* GeoNames' towns of over 15,000 people, from the package libtimezonemap-data. */
 #define TOWNS_PATH "/usr/share/libtimezonemap/ui/cities15000.txt"
@@ -44,7 +45,7 @@ GTimeZone *time_zone_at(lat_lon place)
 {
     static GOnce once = G_ONCE_INIT;
     const GArray *towns = g_once(&once, read_towns, NULL);
-    double least = FARTHEST_TOWN_DEGREES * FARTHEST_TOWN_DEGREES, narrowing = cos(place.lat * G_PI / 180);
+    double least = FARTHEST_TOWN_DEGREES * FARTHEST_TOWN_DEGREES, narrowing = cos(radians_of(place.lat));
     const char *name = NULL;
     for (guint i = 0; i < towns->len; i++) {
         const town *next = &g_array_index(towns, town, i);

@@ -1,6 +1,7 @@
 #include "server/life/walker.h"
 
 #include "core/hash.h"
+#include "core/units.h"
 #include "gen/field/outline.h"
 
 /* In blocks. The game's figure is 0.6 wide. */
@@ -34,12 +35,6 @@ walker walker_standing(column_pos at, const footing *on, uint64_t dice)
 static map_point point_of(pose at)
 {
     return (map_point){at.x, at.z};
-}
-
-static map_point direction(map_point from, map_point to)
-{
-    double length = fmax(point_distance(from, to), 1e-9);
-    return (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
 }
 
 static double dot(map_point a, map_point b)
@@ -94,14 +89,14 @@ bool walker_find_route(walker *own, router *finder, walkways *ways)
     const footing *on = footing_under(own, ways);
     if (!on)
         return false;
-    map_point here = point_of(own->self.at), ahead = direction((map_point){0}, own->self.pace);
+    map_point here = point_of(own->self.at), ahead = point_direction((map_point){0}, own->self.pace);
     own->plan = route_find(finder, ways, column_of_point(here), on,
                            (map_point){own->way.x + habit * ahead.x, own->way.z + habit * ahead.z});
     own->careful = own->steps_in_vain > PATIENCE_STEPS ? MIN(CAREFUL_COLUMNS, own->plan.count) : 0;
     own->next = own->steps_in_vain = 0;
     own->offset = 0;
     /* Where no path leads its way, it goes where one does, rather than to and fro. */
-    map_point taken = direction(here, column_centre(own->plan.columns[own->plan.count - 1]));
+    map_point taken = point_direction(here, column_centre(own->plan.columns[own->plan.count - 1]));
     if (dot(taken, own->way) < least_gain)
         own->way = taken;
     return own->plan.count > SHORTEST_WALK;
@@ -112,7 +107,7 @@ static void take(walker *own, stance next)
     const float quickest_turn = 30;
     pose *at = &own->self.at;
     own->self.pace = (map_point){next.at.x - at->x, next.at.z - at->z};
-    float turn = remainderf((float)(atan2(-own->self.pace.x, own->self.pace.z) * 180 / G_PI) - at->yaw, 360);
+    float turn = remainderf((float)degrees_of(atan2(-own->self.pace.x, own->self.pace.z)) - at->yaw, 360);
     /* Each change of yaw is another packet. */
     float yaw =
         fabsf(turn) < 4 ? at->yaw : remainderf(at->yaw + CLAMP(turn, -quickest_turn, quickest_turn), 360);
@@ -139,8 +134,8 @@ static bool step_carefully(walker *own, walkways *ways, const footing *on)
 static map_point route_direction(const walker *own)
 {
     const route *plan = &own->plan;
-    return direction(column_centre(plan->columns[MAX(own->next - 2, 0)]),
-                     column_centre(plan->columns[MIN(own->next + 2, plan->count - 1)]));
+    return point_direction(column_centre(plan->columns[MAX(own->next - 2, 0)]),
+                           column_centre(plan->columns[MIN(own->next + 2, plan->count - 1)]));
 }
 
 static map_point moved_right(map_point from, map_point ahead, double distance)
@@ -170,7 +165,7 @@ static map_point heading_wanted(walker *own, walkways *ways, const footing *on)
     double left = room_beside(ways, on, aim, along, -probe), right = room_beside(ways, on, aim, along, probe);
     own->offset += drift * (own->lane * (left + right) - left - own->offset);
     own->offset = CLAMP(own->offset, -left, right);
-    return direction(point_of(own->self.at), moved_right(aim, along, own->offset));
+    return point_direction(point_of(own->self.at), moved_right(aim, along, own->offset));
 }
 
 static bool has_come_to_next(const walker *own)

@@ -1,4 +1,5 @@
 /* Estimating and pre-warming areas. */
+#include "core/json_fields.h"
 #include "server/commands/places.h"
 #include "server/map/answers.h"
 #include "server/map/json_forms.h"
@@ -22,21 +23,16 @@ static void area_order_clear(area_order *order)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(area_order, area_order_clear)
 
-static size_t length_of(json_object *array)
-{
-    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
-}
-
 static bool read_polygon(json_object *corners, column_box border, area_order *out, error *err)
 {
-    size_t count = length_of(corners);
+    size_t count = json_length(corners);
     if (count < 3 || count > MOST_CORNERS)
         return error_set(err, "a polygon has 3 to %d corners", MOST_CORNERS);
     map_point ring[MOST_CORNERS + 1];
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         json_object *corner = json_object_array_get_idx(corners, i);
-        if (length_of(corner) != 2)
+        if (json_length(corner) != 2)
             return error_set(err, "a corner of a polygon is [x, z]");
         if (!json_read_coordinate(json_object_array_get_idx(corner, 0), "x", &ring[i].x, err) ||
             !json_read_coordinate(json_object_array_get_idx(corner, 1), "z", &ring[i].z, err))
@@ -53,8 +49,7 @@ static bool read_box(json_object *body, const generator *gen, column_box *out, e
     json_object *box = json_object_object_get(body, "box");
     lat_lon corners[2];
     if (!box)
-        return lat_lon_parse_box(json_object_get_string(json_object_object_get(body, "bbox")), corners,
-                                 err) &&
+        return lat_lon_parse_box(json_get_text(body, "bbox"), corners, err) &&
                place_box(gen, corners, out, err);
     return json_read_column(box, "min_x", "min_z", &out->min, err) &&
            json_read_column(box, "max_x", "max_z", &out->max, err) &&

@@ -1,3 +1,4 @@
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "server/commands/places.h"
 #include "server/commands/travel.h"
@@ -50,8 +51,8 @@ static bool read_order(const request *req, teleport_order *out, error *err)
         json_read_body(req->body, (const char *[]){"player", "x", "z", "at", NULL}, err);
     if (!body)
         return false;
-    const char *name = json_object_get_string(json_object_object_get(body, "player"));
-    const char *at = json_object_get_string(json_object_object_get(body, "at"));
+    const char *name = json_get_text(body, "player");
+    const char *at = json_get_text(body, "at");
     if (!name)
         return error_set(err, "name the player");
     g_strlcpy(out->name, name, sizeof out->name);

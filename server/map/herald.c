@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/units.h"
 #include "server/map/answers.h"
 #include "server/map/hiding.h"
 #include "server/map/json_forms.h"
@@ -37,7 +38,7 @@ struct herald {
 static double heading_of(const geo *frame, lat_lon place, float yaw)
 {
     map_offset north = local_to_map(geo_local_frame(frame, place), (local_offset){.north = 1});
-    double north_yaw = atan2(-north.x, north.z) * 180 / G_PI;
+    double north_yaw = degrees_of(atan2(-north.x, north.z));
     return fmod(round(fmod(yaw - north_yaw, 360) + 360), 360);
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 #include <microhttpd.h>
 
+#include "core/json_fields.h"
 #include "core/pool.h"
-#include "server/json_fields.h"
 #include "server/map/map.h"
 
 /* Below all that players need, and above pre-warming. */

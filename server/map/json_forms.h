@@ -1,6 +1,6 @@
 /* The shapes of docs/map-api.md that several routes and events share. */
 #pragma once
-#include "server/json_fields.h"
+#include "core/json_fields.h"
 #include "server/world/prewarm_queue.h"
 
 void json_set_box(json_object *object, column_box box);

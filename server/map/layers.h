@@ -1,6 +1,6 @@
 /* What the map can show, as a table. */
 #pragma once
-#include "server/json_fields.h"
+#include "core/json_fields.h"
 #include "server/map/tiles.h"
 
 typedef enum { FROM_SURFACES, FROM_OVERVIEW, FROM_REGIONS } layer_source;

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "core/units.h"
 #include "gen/field/outline.h"
+#include "gen/geo/sphere.h"
 
 #define EQUATOR_M 40075016.686
 /* The world's projection folds over on the far side of the Earth. */
@@ -26,7 +28,7 @@ static lat_lon place_of_pixel(tile_id id, double x, double y)
 {
     double across = ldexp(id.x + x / PICTURE_SIDE, -id.level),
            down = ldexp(id.z + y / PICTURE_SIDE, -id.level);
-    return (lat_lon){atan(sinh(G_PI * (1 - 2 * down))) * 180 / G_PI, across * 360 - 180};
+    return (lat_lon){mercator_latitude(down), across * 360 - 180};
 }
 
 static int32_t column_within(double value, int32_t low, int32_t high)
@@ -56,7 +58,7 @@ static void lay_mesh(const tile_store *tiles, tile_id id, mesh *out)
     double lat =
         CLAMP(config->origin_lat, place_of_pixel(id, 0, PICTURE_SIDE).lat, place_of_pixel(id, 0, 0).lat);
     double pixel_blocks =
-        geo_blocks(generator_geo(gen), ldexp(EQUATOR_M / PICTURE_SIDE, -id.level) * cos(lat * G_PI / 180));
+        geo_blocks(generator_geo(gen), ldexp(EQUATOR_M / PICTURE_SIDE, -id.level) * cos(radians_of(lat)));
     int level = (int)CLAMP(round(log2(pixel_blocks)), 0, tiles_max_level(tiles));
     covered = box_intersection(covered, border);
     out->parts = box_is_empty(covered) ? (tile_range){level, {{0, 0}, {-1, -1}}} : tiles_over(covered, level);

@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/log.h"
+#include "core/order.h"
 
 enum { DISK_BLOCK = 4096 };
 
@@ -72,7 +73,7 @@ static void remember(tile_files *files, const char *name, uint64_t size, time_t 
 static int compare_ages(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
     time_t first = ((const kept_file *)a)->written, second = ((const kept_file *)b)->written;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static void read_folder(tile_files *files)

@@ -5,8 +5,8 @@
 
 #include "config/values.h"
 #include "core/files.h"
+#include "core/json_fields.h"
 #include "net/profile.h"
-#include "server/json_fields.h"
 #include "server/listener.h"
 
 enum { MOST_BYTES = 16 << 20 };
@@ -28,7 +28,7 @@ void access_entry_free(void *value)
     g_free(entry);
 }
 
-GPtrArray *access_entries_new(void)
+static GPtrArray *access_entries_new(void)
 {
     return g_ptr_array_new_with_free_func(access_entry_free);
 }

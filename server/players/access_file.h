@@ -2,8 +2,6 @@
 #pragma once
 #include "server/players/access.h"
 
-/* Of `access_entry *`, which it frees. */
-GPtrArray *access_entries_new(void);
 access_entry *access_entry_copy(const access_entry *entry);
 void access_entry_free(void *value);
 

@@ -1,11 +1,10 @@
 #include "server/players/camera.h"
 
 #include "net/entities.h"
+#include "server/players/gaze.h"
 #include "server/players/movement.h"
 #include "server/players/props.h"
 #include "server/state.h"
-
-#define EYE_ABOVE_FEET 1.62
 
 /* Over which the client smooths each move. */
 enum { GLIDE_TICKS = 3 };
@@ -13,7 +12,7 @@ enum { GLIDE_TICKS = 3 };
 pose player_eye(const player *who)
 {
     pose eye = who->at;
-    eye.y += EYE_ABOVE_FEET;
+    eye.y += EYE_HEIGHT;
     return eye;
 }
 
@@ -35,7 +34,7 @@ void camera_move(player *who, pose eye)
     eye.x = CLAMP(eye.x, border.min.x, border.max.x + 0.5);
     eye.z = CLAMP(eye.z, border.min.z, border.max.z + 0.5);
     pose feet = eye;
-    feet.y -= EYE_ABOVE_FEET;
+    feet.y -= EYE_HEIGHT;
     if (pose_equal(feet, who->at))
         return;
     /* A step would round the angles, which shows in a slow pan. */

@@ -1,5 +1,6 @@
 #include "server/players/swimming.h"
 
+#include "server/players/gaze.h"
 #include "server/world/edits.h"
 
 typedef struct {
@@ -20,11 +21,10 @@ static bool is_wet(world *place, pose at, double above_feet)
 /* A swim starts with the eyes under water, and lasts until the feet are out of it. */
 static void check_water(task *self)
 {
-    const double eye_height = 1.62;
     water_check *check = (water_check *)self;
     world *place = server_world(self->srv);
     check->is_swimming =
-        is_wet(place, check->at, 0) && (check->is_swimming || is_wet(place, check->at, eye_height));
+        is_wet(place, check->at, 0) && (check->is_swimming || is_wet(place, check->at, EYE_HEIGHT));
 }
 
 static void water_checked(task *self)

@@ -1,29 +1,27 @@
 /* From a chunk's history to its blocks. */
-#include <json.h>
 
+#include "core/json_fields.h"
 #include "server/world/edit_log.h"
 
 char *sign_to_json(const sign_text *text)
 {
-    json_object *lines = json_object_new_array();
+    g_autoptr(json_object) lines = json_object_new_array();
     for (int i = 0; i < 2 * SIGN_LINES; i++)
         json_object_array_add(
             lines, json_object_new_string(i < SIGN_LINES ? text->front[i] : text->back[i - SIGN_LINES]));
     char *json = g_strdup(json_object_to_json_string(lines));
-    json_object_put(lines);
     return json;
 }
 
 static sign_text *sign_from_json(const char *json)
 {
     sign_text *text = g_new0(sign_text, 1);
-    json_object *lines = json_tokener_parse(json);
-    for (int i = 0; i < 2 * SIGN_LINES && json_object_is_type(lines, json_type_array); i++) {
-        const char *line = json_object_get_string(json_object_array_get_idx(lines, (size_t)i));
+    g_autoptr(json_object) lines = json_tokener_parse(json);
+    for (int i = 0; i < 2 * SIGN_LINES; i++) {
+        const char *line = json_object_get_string(json_item(lines, (size_t)i));
         g_strlcpy(i < SIGN_LINES ? text->front[i] : text->back[i - SIGN_LINES], line ? line : "",
                   SIGN_LINE_SIZE);
     }
-    json_object_put(lines);
     return text;
 }
 

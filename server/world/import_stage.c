@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/hash.h"
+#include "gen/geo/sphere.h"
 #include "server/world/import_survey.h"
 
 typedef struct {

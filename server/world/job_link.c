@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <json.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 
 static int open_socket(const char *folder, bool listens)
@@ -66,12 +66,6 @@ json_object *job_receive(FILE *stream)
     g_autofree char *line = NULL;
     size_t capacity = 0;
     return getline(&line, &capacity, stream) > 0 ? json_tokener_parse(line) : NULL;
-}
-
-const char *job_text(json_object *message, const char *key)
-{
-    const char *text = json_object_get_string(json_object_object_get(message, key));
-    return text ? text : "";
 }
 
 bool job_progress(job_link *link, uint64_t done, uint64_t total)

@@ -26,7 +26,5 @@ void job_send(int socket, const char *key, json_object *value);
 void job_send_message(int socket, json_object *message, int flags);
 /* NULL at the end of the stream. */
 json_object *job_receive(FILE *stream);
-/* "" when the message has no such text. */
-const char *job_text(json_object *message, const char *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
 #include "server/world/job_link.h"
 
@@ -29,8 +30,8 @@ struct job_server {
 static json_object *run_message(const job_server *server, json_object *message, job_link *link, error *err)
 {
     for (const job_kind *const *kind = server->kinds; *kind; kind++) {
-        if (strcmp(job_text(message, "job"), (*kind)->name) != 0 ||
-            strcmp(job_text(message, "version"), TERRABLOCK_VERSION) != 0)
+        if (strcmp(json_get_text_or_empty(message, "job"), (*kind)->name) != 0 ||
+            strcmp(json_get_text_or_empty(message, "version"), TERRABLOCK_VERSION) != 0)
             continue;
         log_info("Running %s for the command line.", (*kind)->name);
         return (*kind)->run(server->place, json_object_object_get(message, "request"), link, err);

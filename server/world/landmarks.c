@@ -3,10 +3,12 @@
 #include <json-c/json_util.h>
 
 #include "core/files.h"
+#include "core/json_fields.h"
 #include "core/log.h"
+#include "core/order.h"
+#include "core/units.h"
 #include "gen/osm/links.h"
 #include "gen/supply.h"
-#include "server/json_fields.h"
 #include "server/world/import.h"
 #include "server/world/store_tunings.h"
 
@@ -48,9 +50,9 @@ static model_options options_for(const geo *frame, const model_link *link, json_
     double scale = fabs(number_or(json_object_object_get(info, "scale"), 1000, 1)), shift[3] = {0};
     double heading = link->direction + number_or(json_object_object_get(info, "rotation"), 360, 0);
     json_object *translation = json_object_object_get(info, "translation");
-    for (size_t i = 0; i < 3 && json_object_is_type(translation, json_type_array); i++)
-        shift[i] = scale * number_or(json_object_array_get_idx(translation, i), FARTHEST_ORIGIN_M / scale, 0);
-    double sine = sin(heading * G_PI / 180), cosine = cos(heading * G_PI / 180);
+    for (size_t i = 0; i < 3; i++)
+        shift[i] = scale * number_or(json_item(translation, i), FARTHEST_ORIGIN_M / scale, 0);
+    double sine = sin(radians_of(heading)), cosine = cos(radians_of(heading));
     map_offset by = local_to_map(
         geo_local_frame(frame, geo_to_lat_lon(frame, link->point)),
         (local_offset){shift[0] * cosine - shift[2] * sine, -shift[0] * sine - shift[2] * cosine, 0});
@@ -64,7 +66,7 @@ static model_options options_for(const geo *frame, const model_link *link, json_
 /* Anyone may upload, so only letters and digits of it reach a file's name. */
 static char *plain_text(json_object *info, const char *key)
 {
-    const char *given = json_object_get_string(json_object_object_get(info, key));
+    const char *given = json_get_text(info, key);
     g_autofree char *valid = g_utf8_make_valid(given ? given : "", -1);
     g_autofree char *start = g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), LONGEST_TITLE));
     g_auto(GStrv) words = g_regex_split_simple("\\W+", start, 0, 0);
@@ -140,7 +142,7 @@ static outcome place_landmark(world *place, const model_link *link, error *err)
 static int compare_distances(const void *first, const void *second)
 {
     const map_point *a = &((const model_link *)first)->point, *b = &((const model_link *)second)->point;
-    return (hypot(a->x, a->z) > hypot(b->x, b->z)) - (hypot(a->x, a->z) < hypot(b->x, b->z));
+    return ORDER_OF(hypot(a->x, a->z), hypot(b->x, b->z));
 }
 
 /* Returns false if the repository could not be reached, which ends the round. `job` may be NULL. */

@@ -1,4 +1,5 @@
 /* The part of store_tunings.h that finds models. */
+#include "core/order.h"
 #include "server/world/store_tunings.h"
 #include "server/world/tuning_rows.h"
 
@@ -13,7 +14,7 @@
 static int compare_ids(const void *first, const void *second)
 {
     int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 GArray *store_models_find(store *db, const model_filter *filter, error *err)

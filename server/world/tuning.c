@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/log.h"
+#include "core/units.h"
 #include "gen/models/import/seating.h"
 
 /* Chunks and edits wait for a transaction, and a model may have to be voxelized within it. */
@@ -11,7 +12,7 @@ static GMutex one_at_a_time;
 
 static map_point turned_about(map_point point, map_point pivot, double degrees)
 {
-    double sine = sin(degrees * G_PI / 180), cosine = cos(degrees * G_PI / 180);
+    double sine = sin(radians_of(degrees)), cosine = cos(radians_of(degrees));
     double x = point.x - pivot.x, z = point.z - pivot.z;
     return (map_point){pivot.x + x * cosine - z * sine, pivot.z + x * sine + z * cosine};
 }

@@ -1,6 +1,7 @@
 /* CityGML, CityJSON, OBJ and glTF, from the file to triangles on Earth; and the way into the store. */
 #include <zlib.h>
 
+#include "gen/geo/sphere.h"
 #include "gen/models/read/spool.h"
 #include "server/world/import_stage.h"
 #include "server/world/store_models.h"

@@ -1,6 +1,7 @@
 #include "gen/models/import/batch.h"
 
 #include "core/hash.h"
+#include "gen/geo/sphere.h"
 #include "gen/models/import/seating.h"
 #include "gen/models/model_limits.h"
 #include "gen/models/voxelize/surface.h"
@@ -23,14 +24,6 @@ static transform map_axes(const geo *frame, const placement *place)
 map_point box_middle(column_box box)
 {
     return (map_point){box.min.x + box_width(box) / 2.0, box.min.z + box_depth(box) / 2.0};
-}
-
-double kilometres_between(lat_lon a, lat_lon b)
-{
-    const double radians = G_PI / 180, earth_km = 6371;
-    double north = sin((b.lat - a.lat) * radians / 2), east = sin((b.lon - a.lon) * radians / 2);
-    return 2 * earth_km *
-           asin(fmin(1, sqrt(north * north + cos(a.lat * radians) * cos(b.lat * radians) * east * east)));
 }
 
 static bool refuse_position(const batch_site *site, lat_lon place, error *err)

@@ -46,4 +46,3 @@ voxels *batch_voxelize(const batch_site *site, const mesh *shape, texture_store 
                        double *cost, error *err);
 
 map_point box_middle(column_box box);
-double kilometres_between(lat_lon a, lat_lon b);

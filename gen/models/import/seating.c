@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/order.h"
 #include "gen/models/import/ground_sheet.h"
 
 /* A gap up to this high is a flaw of the data; a larger one may be meant, as under a bridge. */
@@ -113,7 +114,7 @@ static int compare_west_edges(const void *a, const void *b)
 {
     const built_model *first = ((const member *)a)->model, *second = ((const member *)b)->model;
     int32_t step = first->extent.box.min.x - second->extent.box.min.x;
-    return step ? step : (first > second) - (first < second);
+    return step ? step : ORDER_OF(first, second);
 }
 
 static void follow(const member *one, const member *leader, const geo *frame)

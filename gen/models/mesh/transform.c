@@ -1,5 +1,7 @@
 #include "gen/models/mesh/transform.h"
 
+#include "core/units.h"
+
 transform transform_move(vec3 by)
 {
     return (transform){{{1, 0, 0, by.x}, {0, 1, 0, by.y}, {0, 0, 1, by.z}}};
@@ -21,7 +23,7 @@ transform transform_turn(vec3 axis, double degrees)
     if (length == 0)
         return transform_identity();
     double x = axis.x / length, y = axis.y / length, z = axis.z / length;
-    double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180), t = 1 - c;
+    double c = cos(radians_of(degrees)), s = sin(radians_of(degrees)), t = 1 - c;
     return (transform){{{t * x * x + c, t * x * y - s * z, t * x * z + s * y, 0},
                         {t * x * y + s * z, t * y * y + c, t * y * z - s * x, 0},
                         {t * x * z - s * y, t * y * z + s * x, t * z * z + c, 0}}};

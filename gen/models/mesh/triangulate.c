@@ -4,6 +4,7 @@
 #include <geos_c.h>
 #include <stdlib.h>
 
+#include "core/order.h"
 #include "gen/models/mesh/mesh.h"
 #include "gen/models/model_limits.h"
 
@@ -56,8 +57,7 @@ static vec3 unit(vec3 direction)
 static int compare_points(const void *a, const void *b)
 {
     const flat_point *first = a, *second = b;
-    return first->x != second->x ? (first->x > second->x) - (first->x < second->x)
-                                 : (first->y > second->y) - (first->y < second->y);
+    return first->x != second->x ? ORDER_OF(first->x, second->x) : ORDER_OF(first->y, second->y);
 }
 
 /* A corner of the polygon, or a new point in its plane where two edges crossed. */

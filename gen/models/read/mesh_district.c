@@ -1,5 +1,6 @@
 #include "gen/models/read/mesh_district.h"
 
+#include "core/groups.h"
 #include "core/hash.h"
 
 enum { LEAST_BUILDINGS = 10, GRID_SIDE = 128 };
@@ -8,24 +9,16 @@ static const double least_width_m = 200;
 
 /* Faces that hang together. Kept at the number of the polygon that leads them. */
 typedef struct {
-    uint32_t leader;
     uint32_t next; /* polygon of the same leader; 0 after the last */
     vec3 middle;   /* of its corners, at the height of the lowest */
     size_t corners;
 } piece;
 
-static uint32_t leader_of(piece *pieces, uint32_t one)
+static void join(uint32_t *leaders, uint32_t a, uint32_t b)
 {
-    while (pieces[one].leader != one)
-        one = pieces[one].leader = pieces[pieces[one].leader].leader;
-    return one;
-}
-
-static void join(piece *pieces, uint32_t a, uint32_t b)
-{
-    a = leader_of(pieces, a);
-    b = leader_of(pieces, b);
-    pieces[MAX(a, b)].leader = MIN(a, b);
+    a = group_leader(leaders, a);
+    b = group_leader(leaders, b);
+    leaders[MAX(a, b)] = MIN(a, b);
 }
 
 static const vertex *corners_of(const polygon_list *list, uint32_t polygon, size_t *count)
@@ -35,28 +28,30 @@ static const vertex *corners_of(const polygon_list *list, uint32_t polygon, size
     return &g_array_index(list->corners, vertex, entry->first_corner);
 }
 
-static void join_by_corners(const polygon_list *list, piece *pieces)
+static void join_by_corners(const polygon_list *list, uint32_t *leaders)
 {
     g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < list->polygons->len; i++) {
-        pieces[i] = (piece){.leader = i, .middle.z = INFINITY};
+        leaders[i] = i;
         size_t count;
         const vertex *corners = corners_of(list, i, &count);
         for (size_t c = 0; c < count; c++) {
             void *key = GSIZE_TO_POINTER(hash_bytes(0, &corners[c].at, sizeof(vec3)));
             guint owner = GPOINTER_TO_UINT(g_hash_table_lookup(owners, key));
             if (owner)
-                join(pieces, owner - 1, i);
+                join(leaders, owner - 1, i);
             else
                 g_hash_table_insert(owners, key, GUINT_TO_POINTER(i + 1));
         }
     }
 }
 
-static void find_middles(const polygon_list *list, piece *pieces)
+static void find_middles(const polygon_list *list, uint32_t *leaders, piece *pieces)
 {
+    for (uint32_t i = 0; i < list->polygons->len; i++)
+        pieces[i].middle.z = INFINITY;
     for (uint32_t i = 0; i < list->polygons->len; i++) {
-        piece *whole = &pieces[leader_of(pieces, i)];
+        piece *whole = &pieces[group_leader(leaders, i)];
         size_t count;
         const vertex *corners = corners_of(list, i, &count);
         for (size_t c = 0; c < count; c++) {
@@ -67,7 +62,7 @@ static void find_middles(const polygon_list *list, piece *pieces)
         }
     }
     for (uint32_t i = 0; i < list->polygons->len; i++)
-        pieces[i].middle = pieces[leader_of(pieces, i)].middle;
+        pieces[i].middle = pieces[group_leader(leaders, i)].middle;
 }
 
 static bool covers(const vertex *corners, size_t count, vec3 point)
@@ -88,7 +83,7 @@ static int cell_of(double at, double min, double max)
 
 /* A piece whose middle is over or under a face of another, and whose base is a storey higher or lower,
  * belongs to it: a water tank on a roof, a pier under a deck. */
-static void join_by_cover(const polygon_list *list, piece *pieces, double unit_m)
+static void join_by_cover(const polygon_list *list, uint32_t *leaders, const piece *pieces, double unit_m)
 {
     bounds all = polygons_bounds(list, 0, SIZE_MAX);
     g_autofree uint32_t *cells =
@@ -100,7 +95,7 @@ static void join_by_cover(const polygon_list *list, piece *pieces, double unit_m
         vec3 at = pieces[i].middle;
         uint32_t *cell =
             &cells[cell_of(at.y, all.min.y, all.max.y) * GRID_SIDE + cell_of(at.x, all.min.x, all.max.x)];
-        if (pieces[i].leader == i) {
+        if (leaders[i] == i) {
             later[i] = *cell;
             *cell = i + 1;
         }
@@ -116,7 +111,7 @@ static void join_by_cover(const polygon_list *list, piece *pieces, double unit_m
                     vec3 middle = pieces[other - 1].middle;
                     if (fabs(middle.z - pieces[i].middle.z) * unit_m > storey_m &&
                         covers(corners, count, middle))
-                        join(pieces, i, other - 1);
+                        join(leaders, i, other - 1);
                 }
             }
         }
@@ -150,12 +145,14 @@ bool district_deliver(const source_file *file, const city_object *whole, bounds 
     if (!isfinite(width) || (!on_map && width < least_width_m))
         return true;
     g_autofree piece *pieces = g_new0(piece, list->polygons->len);
-    join_by_corners(list, pieces);
-    find_middles(list, pieces);
-    join_by_cover(list, pieces, file->session->options->unit_m > 0 ? file->session->options->unit_m : 1);
+    g_autofree uint32_t *leaders = g_new(uint32_t, list->polygons->len);
+    join_by_corners(list, leaders);
+    find_middles(list, leaders, pieces);
+    join_by_cover(list, leaders, pieces,
+                  file->session->options->unit_m > 0 ? file->session->options->unit_m : 1);
     size_t count = 0;
     for (uint32_t i = list->polygons->len; i-- > 0;) {
-        uint32_t leader = leader_of(pieces, i);
+        uint32_t leader = group_leader(leaders, i);
         count += leader == i;
         if (leader != i) {
             pieces[i].next = pieces[leader].next;
@@ -167,7 +164,7 @@ bool district_deliver(const source_file *file, const city_object *whole, bounds 
         city_set_origin(file->session, reading_ground_point(box));
     size_t number = 0;
     for (uint32_t i = 0; *is_district && i < list->polygons->len; i++) {
-        if (pieces[i].leader == i && !deliver_piece(file, whole, pieces, i, ++number, err))
+        if (leaders[i] == i && !deliver_piece(file, whole, pieces, i, ++number, err))
             return false;
     }
     return true;

@@ -1,8 +1,7 @@
 #include "gen/models/read/mesh_file.h"
 
-#include <json.h>
-
 #include "core/hash.h"
+#include "core/json_fields.h"
 #include "gen/models/model_limits.h"
 #include "gen/models/read/assimp_run.h"
 #include "gen/models/read/city.h"
@@ -112,14 +111,9 @@ static bool prepare_obj(mesh_reader *in, GBytes *bytes, error *err)
     return true;
 }
 
-static size_t length_of(json_object *list)
-{
-    return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
-}
-
 static bool count_uses(json_object *numbers, uint8_t *used, size_t count)
 {
-    for (size_t i = 0; i < length_of(numbers); i++) {
+    for (size_t i = 0; i < json_length(numbers); i++) {
         uint64_t number = json_object_get_uint64(json_object_array_get_idx(numbers, i));
         if (number < count && used[number]++)
             return false;
@@ -132,11 +126,11 @@ static bool check_nodes(json_object *document, error *err)
 {
     json_object *nodes = json_object_object_get(document, "nodes"),
                 *scenes = json_object_object_get(document, "scenes");
-    size_t count = length_of(nodes),
+    size_t count = json_length(nodes),
            shown = json_object_get_uint64(json_object_object_get(document, "scene"));
     g_autofree uint8_t *used = g_malloc0(count + 1);
     bool ok =
-        shown >= length_of(scenes) ||
+        shown >= json_length(scenes) ||
         count_uses(json_object_object_get(json_object_array_get_idx(scenes, shown), "nodes"), used, count);
     for (size_t i = 0; ok && i < count; i++)
         ok = count_uses(json_object_object_get(json_object_array_get_idx(nodes, i), "children"), used, count);
@@ -151,9 +145,8 @@ static bool add_buffers(mesh_reader *in, json_object *document, error *err)
         return error_set(
             err,
             "it is packed with meshopt, which is not read; export it without compression, or with Draco");
-    for (size_t i = 0; i < length_of(buffers); i++) {
-        const char *link =
-            json_object_get_string(json_object_object_get(json_object_array_get_idx(buffers, i), "uri"));
+    for (size_t i = 0; i < json_length(buffers); i++) {
+        const char *link = json_get_text(json_object_array_get_idx(buffers, i), "uri");
         bool found = true;
         if (link && !g_str_has_prefix(link, "data:") && !add_linked(in, link, &found, err))
             return false;

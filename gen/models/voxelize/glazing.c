@@ -1,5 +1,6 @@
 #include "gen/models/voxelize/glazing.h"
 
+#include "core/order.h"
 #include "gen/field/field.h"
 #include "gen/models/voxelize/window_pattern.h"
 
@@ -46,8 +47,8 @@ static int compare_facets(const void *a, const void *b)
     const wall_facet *first = a, *second = b;
     if (first->turn != second->turn || first->depth != second->depth)
         return first->turn != second->turn ? first->turn - second->turn : first->depth - second->depth;
-    return first->from != second->from ? (first->from > second->from) - (first->from < second->from)
-                                       : (first->facet > second->facet) - (first->facet < second->facet);
+    return first->from != second->from ? ORDER_OF(first->from, second->from)
+                                       : ORDER_OF(first->facet, second->facet);
 }
 
 /* By plane, and along each. */

@@ -1,5 +1,6 @@
 #include "gen/models/voxelize/pitched_roofs.h"
 
+#include "core/order.h"
 #include "gen/buildings/materials.h"
 #include "gen/buildings/walls/sides.h"
 
@@ -34,7 +35,7 @@ static int compare_sizes(const void *a, const void *b)
 {
     const slope *first = *(slope *const *)a, *second = *(slope *const *)b;
     return first->count != second->count ? (first->count < second->count) - (first->count > second->count)
-                                         : (first > second) - (first < second);
+                                         : ORDER_OF(first, second);
 }
 
 /* Photographs from the air are hazy. */

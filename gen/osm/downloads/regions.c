@@ -1,14 +1,13 @@
 #include "gen/osm/downloads/regions.h"
 
-#include <json.h>
 #include <math.h>
 
+#include "core/json_fields.h"
 #include "core/log.h"
+#include "core/order.h"
 #include "gen/osm/read/extent.h"
 
 enum { SIDE_POINTS = 5, LEAST_PARTS_OF_A_UNION = 3, LONGEST_NAME = 31 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 static fixed_box box_between(double south, double west, double north, double east)
 {
@@ -57,29 +56,23 @@ static GEOSGeometry *shape_of_area(geos_context geos, earth_area area)
     return geometry_collected(geos, boxes);
 }
 
-static json_object *child_of(json_object *parent, const char *name)
-{
-    return json_object_object_get(parent, name);
-}
-
 static const char *property_of(json_object *entry, const char *name)
 {
-    return json_object_get_string(child_of(child_of(entry, "properties"), name));
+    return json_get_text(json_object_object_get(entry, "properties"), name);
 }
 
 static const char *url_of(json_object *entry)
 {
-    return json_object_get_string(child_of(child_of(child_of(entry, "properties"), "urls"), "pbf"));
+    return json_get_text(json_object_object_get(json_object_object_get(entry, "properties"), "urls"), "pbf");
 }
 
 static json_object *read_list(const char *path, error *err)
 {
     g_autoptr(json_object) root = json_object_from_file(path);
-    json_object *entries = child_of(root, "features");
-    json_object *first =
-        json_object_is_type(entries, json_type_array) ? json_object_array_get_idx(entries, 0) : NULL;
+    json_object *entries = json_object_object_get(root, "features");
+    json_object *first = json_item(entries, 0);
     if (json_object_is_type(entries, json_type_array) &&
-        (!first || (url_of(first) && child_of(first, "geometry"))))
+        (!first || (url_of(first) && json_object_object_get(first, "geometry"))))
         return json_object_get(entries);
     error_set(err, "this is not a list of extracts with their outlines and addresses");
     return NULL;
@@ -100,8 +93,7 @@ typedef struct {
 static int smallest_first(const void *first, const void *second)
 {
     const outline *a = first, *b = second;
-    return a->area != b->area ? (a->area > b->area) - (a->area < b->area)
-                              : strcmp(url_of(a->entry), url_of(b->entry));
+    return a->area != b->area ? ORDER_OF(a->area, b->area) : strcmp(url_of(a->entry), url_of(b->entry));
 }
 
 static GArray *outlines_of(geos_context geos, json_object *entries)
@@ -111,7 +103,7 @@ static GArray *outlines_of(geos_context geos, json_object *entries)
     for (size_t i = 0; i < json_object_array_length(entries); i++) {
         json_object *entry = json_object_array_get_idx(entries, i);
         const char *text =
-            json_object_to_json_string_ext(child_of(entry, "geometry"), JSON_C_TO_STRING_PLAIN);
+            json_object_to_json_string_ext(json_object_object_get(entry, "geometry"), JSON_C_TO_STRING_PLAIN);
         GEOSGeometry *shape = url_of(entry) ? GEOSGeoJSONReader_readGeometry_r(geos, parser, text) : NULL;
         shape = geometry_mended(geos, shape, NULL);
         if (shape)
@@ -173,7 +165,7 @@ static osm_region *region_new(geos_context geos, json_object *entry, GEOSGeometr
 static int nearest_first(const void *first, const void *second)
 {
     const osm_region *a = *(osm_region *const *)first, *b = *(osm_region *const *)second;
-    return (a->distance > b->distance) - (a->distance < b->distance);
+    return ORDER_OF(a->distance, b->distance);
 }
 
 GPtrArray *regions_choose(geos_context geos, const char *path, earth_area world, lat_lon origin, error *err)

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "core/order.h"
 #include "gen/osm/read/extent.h"
 
 enum { BATCH = 1 << 18, PAGE = 128, CACHED_PAGES = 8192 };
@@ -77,7 +78,7 @@ bool locations_check(const locations *table, error *err)
 static int compare_numbers(const void *first, const void *second)
 {
     const location *a = first, *b = second;
-    return (a->number > b->number) - (a->number < b->number);
+    return ORDER_OF(a->number, b->number);
 }
 
 static void keep_winners(GArray *sorted)

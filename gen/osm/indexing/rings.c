@@ -1,5 +1,6 @@
 #include "gen/osm/indexing/rings.h"
 
+#include "core/order.h"
 #include "gen/field/outline.h"
 
 bool polyline_is_closed(polyline line)
@@ -29,14 +30,14 @@ typedef struct {
 
 static int compare_points(map_point a, map_point b)
 {
-    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
+    return a.x != b.x ? ORDER_OF(a.x, b.x) : ORDER_OF(a.z, b.z);
 }
 
 static int compare_ends(const void *first, const void *second)
 {
     const line_end *a = first, *b = second;
     int order = compare_points(a->at, b->at);
-    return order ? order : (a->line > b->line) - (a->line < b->line);
+    return order ? order : ORDER_OF(a->line, b->line);
 }
 
 static const polyline *take_line_at(joining *join, map_point at)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/hash.h"
+#include "core/order.h"
 #include "gen/osm/feature.h"
 
 #define FIRST_PACKED (INT64_C(1) << 60)
@@ -113,7 +114,7 @@ void extent_take_element(extent *seen, const element *item)
 static int compare_whole(const void *first, const void *second)
 {
     int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 /* From the bulk of the values outwards, as long as the next is near. A ferry's few nodes are not. */

@@ -1,8 +1,8 @@
 /* An answer can be gigabytes, and json-c holds all that it parses. So the objects of the list "elements" are
  * cut out and parsed one by one, and what is left around them is parsed last. */
-#include <json.h>
 #include <string.h>
 
+#include "core/json_fields.h"
 #include "gen/osm/read/text_formats.h"
 
 enum { LIST_DEPTH = 2, LONGEST_ENVELOPE = 1 << 20, LONGEST_ELEMENT = 256 << 20 };
@@ -14,57 +14,40 @@ typedef struct {
     bool is_in_text, is_escaped, is_in_list;
 } json_reading;
 
-static json_object *child_of(json_object *parent, const char *name)
-{
-    return json_object_object_get(parent, name);
-}
-
-static const char *text_of(json_object *parent, const char *name)
-{
-    return json_object_get_string(child_of(parent, name));
-}
-
-static size_t length_of(json_object *list)
-{
-    return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
-}
-
-static json_object *item_of(json_object *list, size_t index)
-{
-    return index < length_of(list) ? json_object_array_get_idx(list, index) : NULL;
-}
-
 static fixed_place place_of(json_object *parent, const char *lat, const char *lon)
 {
-    return place_in_degrees(text_of(parent, lat), text_of(parent, lon));
+    return place_in_degrees(json_get_text(parent, lat), json_get_text(parent, lon));
 }
 
 static osm_id id_of(json_object *parent, const char *number)
 {
-    return (osm_id){osm_type_named(text_of(parent, "type")), json_object_get_int64(child_of(parent, number))};
+    return (osm_id){osm_type_named(json_get_text(parent, "type")), json_get_int(parent, number)};
 }
 
 static void add_nodes(element_draft *draft, json_object *way)
 {
-    json_object *numbers = child_of(way, "nodes"), *places = child_of(way, "geometry");
-    for (size_t i = 0; i < MAX(length_of(numbers), length_of(places)); i++)
-        draft_add_node(draft, json_object_get_int64(item_of(numbers, i)),
-                       place_of(item_of(places, i), "lat", "lon"));
+    json_object *numbers = json_object_object_get(way, "nodes"),
+                *places = json_object_object_get(way, "geometry");
+    for (size_t i = 0; i < MAX(json_length(numbers), json_length(places)); i++)
+        draft_add_node(draft, json_object_get_int64(json_item(numbers, i)),
+                       place_of(json_item(places, i), "lat", "lon"));
 }
 
 static void take_element(element_draft *draft, json_object *object)
 {
-    json_object *members = child_of(object, "members"), *tags = child_of(object, "tags");
+    json_object *members = json_object_object_get(object, "members"),
+                *tags = json_object_object_get(object, "tags");
     osm_id id = id_of(object, "id");
-    draft->item = (element){.type = id.type,
-                            .number = id.number,
-                            .version = (uint32_t)json_object_get_int(child_of(object, "version")),
-                            .is_deleted = g_strcmp0(text_of(object, "visible"), "false") == 0,
-                            .at = place_of(object, "lat", "lon")};
-    for (size_t i = 0; i < length_of(members); i++) {
-        json_object *member = item_of(members, i);
+    draft->item =
+        (element){.type = id.type,
+                  .number = id.number,
+                  .version = (uint32_t)json_object_get_int(json_object_object_get(object, "version")),
+                  .is_deleted = g_strcmp0(json_get_text(object, "visible"), "false") == 0,
+                  .at = place_of(object, "lat", "lon")};
+    for (size_t i = 0; i < json_length(members); i++) {
+        json_object *member = json_item(members, i);
         add_nodes(draft, member);
-        draft_add_member(draft, id_of(member, "ref"), text_of(member, "role"));
+        draft_add_member(draft, id_of(member, "ref"), json_get_text(member, "role"));
     }
     add_nodes(draft, object);
     if (json_object_is_type(tags, json_type_object)) {
@@ -133,17 +116,19 @@ static bool finish_envelope(const json_reading *in, error *err)
 {
     if (in->depth > 0)
         return error_set(err, "the file is cut short; download or save it again");
-    json_object *root = json_tokener_parse(in->envelope->str), *bounds = child_of(root, "bounds");
+    json_object *root = json_tokener_parse(in->envelope->str),
+                *bounds = json_object_object_get(root, "bounds");
     if (!root)
         return refuse_syntax(in, err);
     if (bounds)
         in->draft.sink->take_bounds(
             in->draft.sink->context,
             (fixed_box){place_of(bounds, "minlat", "minlon"), place_of(bounds, "maxlat", "maxlon")});
-    const char *remark = text_of(root, "remark"), *failure = text_of(root, "error");
+    const char *remark = json_get_text(root, "remark"), *failure = json_get_text(root, "error");
     g_autofree char *said = g_strconcat(remark ? remark : "", failure ? " error: " : NULL, failure, NULL);
     bool ok = check_remark(said, err) &&
-              (json_object_is_type(child_of(root, "elements"), json_type_array) || refuse_content(err));
+              (json_object_is_type(json_object_object_get(root, "elements"), json_type_array) ||
+               refuse_content(err));
     json_object_put(root);
     return ok;
 }

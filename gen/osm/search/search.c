@@ -1,5 +1,6 @@
 /* The full-text index gives the keys of all that have the words. The most promising of those are read, and
  * ranked by how well their names fit. */
+#include "core/order.h"
 #include "gen/field/outline.h"
 #include "gen/osm/index_state.h"
 #include "gen/osm/names.h"
@@ -47,8 +48,7 @@ static double promise_of(const search *query, int importance, map_point point)
 static int compare_scores(const void *first, const void *second)
 {
     const candidate *a = first, *b = second;
-    return a->score != b->score ? (a->score < b->score) - (a->score > b->score)
-                                : (a->key > b->key) - (a->key < b->key);
+    return a->score != b->score ? (a->score < b->score) - (a->score > b->score) : ORDER_OF(a->key, b->key);
 }
 
 static void keep_best(GArray *candidates)

@@ -1,31 +1,25 @@
 #include "gen/osm/search/stretches.h"
 
+#include "core/groups.h"
 #include "core/hash.h"
 #include "gen/field/outline.h"
 
 /* One for each stretch. The totals are kept in the leader of each street. */
 typedef struct {
-    size_t leader, count, best;
+    size_t count, best;
     map_point sum;
     int importance;
 } street;
 
-static size_t leader_of(street *streets, size_t member)
-{
-    while (streets[member].leader != member)
-        member = streets[member].leader = streets[streets[member].leader].leader;
-    return member;
-}
-
-static void join_near(street *streets, GHashTable *owners, size_t member, map_point point, double gap)
+static void join_near(uint32_t *leaders, GHashTable *owners, uint32_t member, map_point point, double gap)
 {
     column_pos square = column_of_point((map_point){point.x / gap, point.z / gap});
     for (int i = 0; i < 9; i++) {
         void *key = GSIZE_TO_POINTER(hash_xz(0, square.x + i % 3 - 1, square.z + i / 3 - 1)), *owner;
         if (g_hash_table_lookup_extended(owners, key, NULL, &owner))
-            streets[leader_of(streets, member)].leader = leader_of(streets, GPOINTER_TO_SIZE(owner));
+            leaders[group_leader(leaders, member)] = group_leader(leaders, GPOINTER_TO_UINT(owner));
     }
-    g_hash_table_insert(owners, GSIZE_TO_POINTER(hash_xz(0, square.x, square.z)), GSIZE_TO_POINTER(member));
+    g_hash_table_insert(owners, GSIZE_TO_POINTER(hash_xz(0, square.x, square.z)), GUINT_TO_POINTER(member));
 }
 
 static double unfitness(const street_stretch *stretch, const street *whole, double gap)
@@ -39,28 +33,30 @@ static double unfitness(const street_stretch *stretch, const street *whole, doub
 GArray *stretches_choose(const street_stretch *stretches, size_t count, double gap)
 {
     g_autofree street *streets = g_new(street, count);
+    g_autofree uint32_t *leaders = g_new(uint32_t, count);
     g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < count; i++) {
-        streets[i] = (street){.leader = i, .best = i};
-        join_near(streets, owners, i, stretches[i].ends[0], gap);
-        join_near(streets, owners, i, stretches[i].ends[1], gap);
+    for (uint32_t i = 0; i < count; i++) {
+        streets[i] = (street){.best = i};
+        leaders[i] = i;
+        join_near(leaders, owners, i, stretches[i].ends[0], gap);
+        join_near(leaders, owners, i, stretches[i].ends[1], gap);
     }
-    for (size_t i = 0; i < count; i++) {
-        street *whole = &streets[leader_of(streets, i)];
+    for (uint32_t i = 0; i < count; i++) {
+        street *whole = &streets[group_leader(leaders, i)];
         map_point point = stretches[i].target.point;
         whole->count++;
         whole->sum = (map_point){whole->sum.x + point.x, whole->sum.z + point.z};
         whole->importance = MAX(whole->importance, stretches[i].importance);
     }
-    for (size_t i = 0; i < count; i++) {
-        street *whole = &streets[leader_of(streets, i)];
+    for (uint32_t i = 0; i < count; i++) {
+        street *whole = &streets[group_leader(leaders, i)];
         if (unfitness(&stretches[i], whole, gap) < unfitness(&stretches[whole->best], whole, gap))
             whole->best = i;
     }
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(street_choice));
-    for (size_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         street_choice choice = {streets[i].best, streets[i].importance};
-        if (streets[i].leader == i)
+        if (leaders[i] == i)
             g_array_append_val(chosen, choice);
     }
     return chosen;

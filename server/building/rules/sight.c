@@ -1,7 +1,6 @@
 /* What a player can see and reach. */
 #include "server/building/rules/block_rules.h"
-
-static const double eye_height = 1.62;
+#include "server/players/gaze.h"
 
 static double gap(double point, int32_t block)
 {
@@ -10,7 +9,7 @@ static double gap(double point, int32_t block)
 
 bool within_reach(pose from, block_pos at, double reach)
 {
-    return hypot(hypot(gap(from.x, at.x), gap(from.z, at.z)), gap(from.y + eye_height, at.y)) <= reach;
+    return hypot(hypot(gap(from.x, at.x), gap(from.z, at.z)), gap(from.y + EYE_HEIGHT, at.y)) <= reach;
 }
 
 bool stops_sight(block_state state, bool stop_at_fluid)
@@ -23,12 +22,8 @@ bool stops_sight(block_state state, bool stop_at_fluid)
 bool rules_trace(const draft *blocks, pose from, double reach, bool stop_at_fluid, block_pos *out)
 {
     const double step = 1.0 / 32;
-    double yaw = from.yaw * M_PI / 180, pitch = from.pitch * M_PI / 180;
     for (int i = 0; i * step <= reach; i++) {
-        double level = i * step * cos(pitch);
-        block_pos at = pose_block((pose){.x = from.x - level * sin(yaw),
-                                         .y = from.y + eye_height - i * step * sin(pitch),
-                                         .z = from.z + level * cos(yaw)});
+        block_pos at = gaze_block(from, i * step);
         if (i > 0 && same_position(at, *out))
             continue;
         *out = at;
@@ -42,7 +37,7 @@ bool sign_faces(block_state sign, block_pos at, pose viewer)
 {
     if (rule_of(sign)->held == HELD_BEHIND)
         return true;
-    double turn = state_index(sign, "rotation") * M_PI / 8, x = -sin(turn), z = cos(turn);
+    double turn = state_index(sign, "rotation") * G_PI / 8, x = -sin(turn), z = cos(turn);
     if (facing_of(sign) != FACE_COUNT) {
         block_pos front = block_beside((block_pos){0}, facing_of(sign));
         x = front.x;

@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <glib.h>
 
+#include "server/players/gaze.h"
+
 const char *face_name(face side)
 {
     static const char *const names[] = {"down", "up", "north", "south", "west", "east", "none"};
@@ -33,9 +35,9 @@ face heading_of(pose gaze)
 
 face direction_of(pose gaze)
 {
-    double yaw = gaze.yaw * M_PI / 180, pitch = gaze.pitch * M_PI / 180;
-    if (fabs(sin(pitch)) > cos(pitch) * MAX(fabs(sin(yaw)), fabs(cos(yaw))))
-        return pitch > 0 ? FACE_DOWN : FACE_UP;
+    map_offset ahead = gaze_direction(gaze);
+    if (fabs(ahead.y) > MAX(fabs(ahead.x), fabs(ahead.z)))
+        return ahead.y < 0 ? FACE_DOWN : FACE_UP;
     return heading_of(gaze);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "config/values.h"
+#include "core/json_fields.h"
 
 /* The first name is the one in messages. */
 static const char *const column_names[COLUMN_COUNT][8] = {
@@ -147,7 +148,7 @@ static const char *add_point(point_reader *points, const point_row *row, vertex 
     json_add_text(order, "name", name && *name == '\'' ? name + 1 : name);
     json_add_text(order, "mode", row->cells[COLUMN_MODE]);
     return set_position(points, order, at, err) && set_measures(points, order, row, at.elevation_m, err)
-               ? json_object_get_string(json_object_object_get(order, "key"))
+               ? json_get_text(order, "key")
                : NULL;
 }
 

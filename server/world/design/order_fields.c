@@ -1,6 +1,7 @@
 #include "server/world/design/order_fields.h"
 
 #include "config/values.h"
+#include "core/json_fields.h"
 #include "gen/field/outline.h"
 #include "net/text.h"
 #include "server/commands/places.h"
@@ -100,12 +101,12 @@ static bool read_elevation(const geo *frame, json_object *order, design_part *po
 bool order_read_point(const design_book *book, json_object *order, design_part *point, error *err)
 {
     const generator *gen = world_generator(book->place);
-    const char *mode = json_object_get_string(json_object_object_get(order, "mode"));
+    const char *mode = json_get_text(order, "mode");
     int chosen = (int)point->mode;
     if (mode && !value_choice(mode, earth_mode_names, &chosen, err))
         return error_prefix(err, "mode");
     point->mode = (earth_mode)chosen;
-    const char *name = json_object_get_string(json_object_object_get(order, "name"));
+    const char *name = json_get_text(order, "name");
     g_autofree char *valid = name ? g_utf8_make_valid(name, -1) : NULL;
     if (valid)
         text_copy_typable(point->name, sizeof point->name, valid);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "config/values.h"
+#include "core/json_fields.h"
 #include "server/world/design/order_fields.h"
 
 design_draft design_draft_new(design_book *book)
@@ -80,7 +81,7 @@ static bool read_reference(const deed *act, const char *field, design_part *out,
 /* The switch of the design that the order names. */
 static bool read_design(const deed *act, bool may_be_new, design_part *out, error *err)
 {
-    const char *typed = json_object_get_string(json_object_object_get(act->order, "design"));
+    const char *typed = json_get_text(act->order, "design");
     *out = (design_part){.kind = PART_SWITCH, .is_on = true};
     if (!design_name_of(typed ? typed : DESIGN_USUAL_NAME, out->design, err))
         return false;

@@ -1,6 +1,7 @@
 #include "server/world/design/parts.h"
 
 #include "core/hash.h"
+#include "core/order.h"
 #include "gen/field/outline.h"
 
 const char *const earth_mode_names[] = {"auto", "fill", "cut", "both", NULL};
@@ -30,7 +31,7 @@ bool design_name_of(const char *text, char out[DESIGN_NAME_SIZE], error *err)
 static int compare_parts(const void *a, const void *b)
 {
     int64_t first = ((const design_part *)a)->id, second = ((const design_part *)b)->id;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 const design_part *design_part_find(const design_state *state, int64_t id)

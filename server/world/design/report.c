@@ -1,5 +1,7 @@
 #include "server/world/design/report.h"
 
+#include "core/json_fields.h"
+
 static json_object *add_placed(json_object *list, const design_part *part, const geo *frame)
 {
     json_object *entry = json_append_object(list);
@@ -37,8 +39,8 @@ static void add_stamp(json_object *entry, const design_part *stamp)
 
 static int compare_designs(const void *a, const void *b)
 {
-    return strcmp(json_object_get_string(json_object_object_get(*(json_object *const *)a, "name")),
-                  json_object_get_string(json_object_object_get(*(json_object *const *)b, "name")));
+    return strcmp(json_get_text(*(json_object *const *)a, "name"),
+                  json_get_text(*(json_object *const *)b, "name"));
 }
 
 json_object *design_state_json(const design_state *state, const geo *frame, const char *design)

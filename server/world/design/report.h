@@ -1,6 +1,6 @@
 /* Designs as JSON, in the shapes of docs/map-api.md. */
 #pragma once
-#include "server/json_fields.h"
+#include "core/json_fields.h"
 #include "server/world/design/designs.h"
 
 /* All of them, or one. */

@@ -1,4 +1,4 @@
-#include "server/json_fields.h"
+#include "core/json_fields.h"
 
 #include <glib.h>
 #include <math.h>
@@ -64,4 +64,25 @@ double json_get_number(json_object *object, const char *key)
 int64_t json_get_int(json_object *object, const char *key)
 {
     return json_object_get_int64(json_object_object_get(object, key));
+}
+
+bool json_get_bool(json_object *object, const char *key)
+{
+    return json_object_get_boolean(json_object_object_get(object, key));
+}
+
+const char *json_get_text_or_empty(json_object *object, const char *key)
+{
+    const char *text = json_get_text(object, key);
+    return text ? text : "";
+}
+
+size_t json_length(json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+json_object *json_item(json_object *array, size_t index)
+{
+    return index < json_length(array) ? json_object_array_get_idx(array, index) : NULL;
 }

@@ -20,6 +20,12 @@ json_object *json_append_object(json_object *array);
 const char *json_get_text(json_object *object, const char *key);
 double json_get_number(json_object *object, const char *key);
 int64_t json_get_int(json_object *object, const char *key);
+bool json_get_bool(json_object *object, const char *key);
+const char *json_get_text_or_empty(json_object *object, const char *key);
+
+/* 0 and NULL for what is no array, where json-c's own would abort. */
+size_t json_length(json_object *array);
+json_object *json_item(json_object *array, size_t index);
 
 /* On one line. It lasts as long as the object does. */
 const char *json_text(json_object *object);

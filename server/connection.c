@@ -185,12 +185,6 @@ static void take_packets(connection *link)
     }
 }
 
-static void lend_buffer(uv_handle_t *socket, size_t suggested G_GNUC_UNUSED, uv_buf_t *out)
-{
-    server *srv = socket->loop->data;
-    *out = uv_buf_init((char *)srv->read_buffer, sizeof srv->read_buffer);
-}
-
 static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *bytes)
 {
     connection *link = socket->data;
@@ -226,7 +220,7 @@ connection *connection_accept(server *srv)
     uv_tcp_init(&srv->loop, &link->socket);
     if (uv_accept((uv_stream_t *)&srv->listener, stream_of(link)) != 0 ||
         !peer_address(&link->socket, link->address, &link->network) ||
-        uv_read_start(stream_of(link), lend_buffer, on_read) != 0) {
+        uv_read_start(stream_of(link), server_lend_buffer, on_read) != 0) {
         connection_cut(link);
         return NULL;
     }

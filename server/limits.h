@@ -1,4 +1,4 @@
-/* What one client may cost. docs/server.md states the same figures. */
+/* What one client may cost. docs/limits.md states the same figures. */
 #pragma once
 
 enum {

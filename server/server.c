@@ -244,6 +244,16 @@ world *server_world(const server *srv)
     return srv->place;
 }
 
+generator *server_generator(const server *srv)
+{
+    return world_generator(srv->place);
+}
+
+uint64_t server_ticks(const server *srv)
+{
+    return srv->ticks;
+}
+
 block_pos server_spawn(const server *srv)
 {
     return srv->spawn;

@@ -33,6 +33,9 @@ void server_stop(server *srv);
 void server_free(server *srv);
 
 world *server_world(const server *srv);
+generator *server_generator(const server *srv);
+/* Since the start; 1 in the first `tick` hook. */
+uint64_t server_ticks(const server *srv);
 /* Where the feet of a new player stand. Known before anybody joins. */
 block_pos server_spawn(const server *srv);
 

@@ -38,10 +38,10 @@ static char *question_url(const session_task *check)
     session_hash(hashed.data, hashed.size, hash);
     buffer_free(&hashed);
 
-    const char *base = srv->config->session_url;
     g_autofree char *name = g_uri_escape_string(check->name, NULL, false);
-    return g_strdup_printf("%s%ssession/minecraft/hasJoined?username=%s&serverId=%s", base,
-                           g_str_has_suffix(base, "/") ? "" : "/", name, hash);
+    g_autofree char *path =
+        g_strdup_printf("session/minecraft/hasJoined?username=%s&serverId=%s", name, hash);
+    return g_build_path("/", srv->config->session_url, path, NULL);
 }
 
 static size_t collect(const char *bytes, size_t one G_GNUC_UNUSED, size_t size, void *context)

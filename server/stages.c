@@ -119,7 +119,7 @@ static void on_known_packs(connection *link, reader *in)
     buffer *frames = &srv->registries[link->out.version->index][has_core_pack];
     if (frames->size == 0) {
         outbox out = {.version = link->out.version, .compressed = true};
-        send_registries(&out, geo_height(generator_geo(world_generator(srv->place))), has_core_pack);
+        send_registries(&out, geo_height(generator_geo(server_generator(srv))), has_core_pack);
         *frames = out.frames;
         buffer_free(&out.body);
     }

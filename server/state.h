@@ -89,6 +89,13 @@ static inline uint64_t server_now_ms(const server *srv)
     return uv_now(&srv->loop);
 }
 
+/* For `uv_read_start`: all sockets share one buffer, since what is read is used at once. */
+static inline void server_lend_buffer(uv_handle_t *socket, size_t suggested G_GNUC_UNUSED, uv_buf_t *out)
+{
+    server *srv = socket->loop->data;
+    *out = uv_buf_init((char *)srv->read_buffer, sizeof srv->read_buffer);
+}
+
 static inline bool every_seconds(const server *srv, int seconds)
 {
     return srv->ticks % ((uint64_t)seconds * TICKS_PER_SECOND) == 0;

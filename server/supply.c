@@ -40,14 +40,14 @@ static void tell_credit(player *who, const char *credit)
 
 void supply_show_credits(player *who)
 {
-    g_auto(GStrv) credits = generator_credits(world_generator(who->srv->place));
+    g_auto(GStrv) credits = generator_credits(server_generator(who->srv));
     for (char **credit = credits; *credit; credit++)
         tell_credit(who, *credit);
 }
 
 static void tell_new_credits(supplies *state, const player *except)
 {
-    GStrv credits = generator_credits(world_generator(state->srv->place));
+    GStrv credits = generator_credits(server_generator(state->srv));
     const GPtrArray *players = state->srv->players;
     for (char **credit = credits; *credit; credit++) {
         bool is_new = !g_strv_contains((const char *const *)state->credits, *credit);
@@ -85,7 +85,7 @@ static void prefetch(task *self)
 {
     const GArray *ahead = ((errand *)self)->ahead;
     for (guint i = 0; i < ahead->len; i++)
-        supply_prefetch(world_generator(self->srv->place), g_array_index(ahead, column_box, i));
+        supply_prefetch(server_generator(self->srv), g_array_index(ahead, column_box, i));
 }
 
 static void prefetched(task *self)
@@ -149,7 +149,7 @@ static void on_tick(void *context)
         tell_new_credits(state, NULL);
         look_ahead(state);
     }
-    bool is_due = every_seconds(srv, 1) || supply_is_settling(world_generator(srv->place));
+    bool is_due = every_seconds(srv, 1) || supply_is_settling(server_generator(srv));
     if (!is_due || state->is_tending || server_now_ms(srv) < state->tend_ms)
         return;
     errand *work = g_new(errand, 1);
@@ -183,7 +183,7 @@ void supply_start(server *srv)
 {
     static const server_hooks hooks = {
         .joined = on_joined, .left = on_left, .tick = on_tick, .free = on_free};
-    generator *gen = world_generator(srv->place);
+    generator *gen = server_generator(srv);
     if (!generator_downloads(gen))
         return;
     provisional_never_wait();

@@ -22,5 +22,5 @@ char *address_through(const char *mirror, const char *url)
     if (!*mirror || g_strcmp0(host, mirror_host) == 0 ||
         g_regex_match_simple("^(localhost|127(\\.\\d+){3}|::1)(:\\d+)?$", host, 0, 0))
         return g_strdup(url);
-    return g_strconcat(mirror, g_str_has_suffix(mirror, "/") ? "" : "/", strstr(url, "://") + 3, NULL);
+    return g_build_path("/", mirror, strstr(url, "://") + 3, NULL);
 }

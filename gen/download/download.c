@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "core/files.h"
+#include "core/threads.h"
 #include "gen/download/address.h"
 #include "gen/download/queue.h"
 #include "gen/download/shelf.h"
@@ -38,10 +39,10 @@ downloads *downloads_open(const download_settings *config, const char *folder)
                        .allowance = (double)config->hourly_mb * (1 << 20),
                        .allowance_at = g_get_monotonic_time(),
                        .listeners = g_array_new(FALSE, FALSE, sizeof(listening))};
-    g_mutex_init(&net->lock);
-    g_mutex_init(&net->listeners_lock);
-    g_cond_init(&net->changed);
-    net->thread = g_thread_new("downloads", schedule_run, net);
+    pthread_mutex_init(&net->lock, NULL);
+    pthread_mutex_init(&net->listeners_lock, NULL);
+    pthread_cond_init(&net->changed, NULL);
+    net->thread = thread_start(schedule_run, net);
     return net;
 }
 
@@ -49,11 +50,11 @@ void downloads_close(downloads *net)
 {
     if (!net)
         return;
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     net->is_closing = true;
     schedule_wake(net);
-    g_mutex_unlock(&net->lock);
-    g_thread_join(net->thread);
+    pthread_mutex_unlock(&net->lock);
+    pthread_join(net->thread, NULL);
     pool_free(net->finishers);
     curl_multi_cleanup(net->multi);
     g_hash_table_unref(net->errands);
@@ -168,9 +169,9 @@ static download_state look(downloads *net, const download_request *request, inte
 {
     g_autofree char *path = shelf_path(net->root, request);
     if (shelf_look(path, request, out) == DOWNLOAD_PENDING) {
-        g_mutex_lock(&net->lock);
+        pthread_mutex_lock(&net->lock);
         look_up(net, request, path, how, out);
-        g_mutex_unlock(&net->lock);
+        pthread_mutex_unlock(&net->lock);
     }
     return out->state;
 }
@@ -196,7 +197,7 @@ download_state download_wait(downloads *net, const download_request *request, in
     g_autofree char *path = shelf_path(net->root, request);
     int64_t deadline = g_get_monotonic_time() + (int64_t)patience_s * G_USEC_PER_SEC;
     uint64_t joined = 0; /* the errand's arrival, since it may be freed meanwhile */
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     for (errand *task; (task = look_up(net, request, path, ASKS, out));) {
         if (joined != task->arrival) {
             joined = task->arrival;
@@ -209,12 +210,12 @@ download_state download_wait(downloads *net, const download_request *request, in
             fail(request, why ? why : "the download was broken off", out);
             break;
         }
-        g_cond_wait(&net->changed, &net->lock);
+        pthread_cond_wait(&net->changed, &net->lock);
     }
     errand *left = g_hash_table_lookup(net->errands, path);
     if (left && left->arrival == joined)
         left->waiters--;
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
     return out->state;
 }
 
@@ -222,7 +223,7 @@ void download_reject(downloads *net, const download_request *request, const char
 {
     g_autofree char *path = shelf_path(net->root, request);
     download_result now;
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     errand *task = remove(path) == 0 ? look_up(net, request, path, ASKS, &now) : NULL;
     if (task && !task->try) {
         /* The same bytes would most likely come again. */
@@ -231,40 +232,40 @@ void download_reject(downloads *net, const download_request *request, const char
         task->outlet = task->outlets->len - 1;
         schedule_conclude(net, task, &outcome);
     }
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
 }
 
 void downloads_interrupt(downloads *net)
 {
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     net->is_interrupted = true;
-    g_cond_broadcast(&net->changed);
-    g_mutex_unlock(&net->lock);
+    pthread_cond_broadcast(&net->changed);
+    pthread_mutex_unlock(&net->lock);
     schedule_tell_listeners(net);
 }
 
 bool downloads_are_interrupted(downloads *net)
 {
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     bool is_interrupted = net->is_interrupted;
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
     return is_interrupted;
 }
 
 void downloads_listen(downloads *net, download_listener *listener, void *context)
 {
-    g_mutex_lock(&net->listeners_lock);
+    pthread_mutex_lock(&net->listeners_lock);
     g_array_append_vals(net->listeners, &(listening){listener, context}, 1);
-    g_mutex_unlock(&net->listeners_lock);
+    pthread_mutex_unlock(&net->listeners_lock);
 }
 
 void downloads_unlisten(downloads *net, download_listener *listener, void *context)
 {
-    g_mutex_lock(&net->listeners_lock);
+    pthread_mutex_lock(&net->listeners_lock);
     for (guint i = net->listeners->len; i-- > 0;) {
         const listening *entry = &g_array_index(net->listeners, listening, i);
         if (entry->call == listener && entry->context == context)
             g_array_remove_index(net->listeners, i);
     }
-    g_mutex_unlock(&net->listeners_lock);
+    pthread_mutex_unlock(&net->listeners_lock);
 }

@@ -1,6 +1,7 @@
 /* What download.c, which takes requests, shares with schedule.c, which runs them. All under `lock`. */
 #pragma once
 #include "core/pool.h"
+#include "core/threads.h"
 #include "gen/download/transfer.h"
 
 /* Times are as g_get_monotonic_time(). */
@@ -44,11 +45,11 @@ typedef struct {
 struct downloads {
     const download_settings *config;
     char *root, *mirror;
-    GThread *thread;
+    pthread_t thread;
     CURLM *multi;
     pool *finishers;
-    GMutex lock;
-    GCond changed;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
     GHashTable *errands, *hosts;
     GPtrArray *running;
     int64_t next_look;       /* at the queue */
@@ -59,7 +60,7 @@ struct downloads {
     double allowance; /* bytes left of the hourly limit */
     int64_t allowance_at;
     int64_t room; /* bytes that may be stored before the budget is looked at again */
-    GMutex listeners_lock;
+    pthread_mutex_t listeners_lock;
     GArray *listeners;
 };
 

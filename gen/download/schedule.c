@@ -138,25 +138,25 @@ void schedule_conclude(downloads *net, errand *task, try_outcome *outcome)
     } else {
         note_failure(net, task, outcome);
     }
-    g_cond_broadcast(&net->changed);
+    pthread_cond_broadcast(&net->changed);
     schedule_wake(net);
 }
 
 void schedule_tell_listeners(downloads *net)
 {
-    g_mutex_lock(&net->listeners_lock);
+    pthread_mutex_lock(&net->listeners_lock);
     for (guint i = 0; i < net->listeners->len; i++)
         g_array_index(net->listeners, listening, i).call(g_array_index(net->listeners, listening, i).context);
-    g_mutex_unlock(&net->listeners_lock);
+    pthread_mutex_unlock(&net->listeners_lock);
 }
 
 static void keep_to_budget(downloads *net)
 {
     int64_t budget = (int64_t)net->config->cache_mb << 20;
     int64_t room = budget - (int64_t)shelf_trim(net->root, (uint64_t)budget);
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     net->room -= INT64_MAX / 2 - MAX(room, budget / 100);
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
 }
 
 /* The host's connection is given back only now, so that no request overtakes a 429. */
@@ -166,7 +166,7 @@ static void finish(job *finishing)
     downloads *net = task->net;
     try_outcome outcome;
     transfer_finish(task->try, task->code, &outcome);
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     task->try = NULL;
     host_of(task)->connections--;
     net->room -= (int64_t)outcome.stored;
@@ -174,7 +174,7 @@ static void finish(job *finishing)
     if (is_full)
         net->room = INT64_MAX / 2; /* so that one thread alone trims */
     schedule_conclude(net, task, &outcome);
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
     if (outcome.verdict != TRY_REDIRECTED)
         schedule_tell_listeners(net);
     if (is_full)
@@ -291,7 +291,7 @@ void *schedule_run(void *context)
     for (;;) {
         int running;
         curl_multi_perform(net->multi, &running);
-        g_mutex_lock(&net->lock);
+        pthread_mutex_lock(&net->lock);
         count_progress(net);
         collect(net);
         if (net->is_closing)
@@ -302,13 +302,13 @@ void *schedule_run(void *context)
         for (errand *task = now >= net->next_look ? choose(net, now) : NULL; task; task = choose(net, now))
             has_news |= !start(net, task, now);
         int64_t idle_ms = MIN((net->next_look - now) / 1000 + 1, running ? 250 : 60000);
-        g_mutex_unlock(&net->lock);
+        pthread_mutex_unlock(&net->lock);
         if (has_news)
             schedule_tell_listeners(net);
         curl_multi_poll(net->multi, NULL, 0, (int)idle_ms, NULL);
     }
     while (net->running->len > 0)
         hand_over(net, net->running->pdata[0], CURLE_ABORTED_BY_CALLBACK);
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
     return NULL;
 }

@@ -5,7 +5,7 @@
 
 download_totals downloads_totals(downloads *net)
 {
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     download_totals totals = net->totals;
     errand *task;
     GHashTableIter each;
@@ -16,7 +16,7 @@ download_totals downloads_totals(downloads *net)
         totals.failing += why != NULL;
         totals.pending += why == NULL;
     }
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
     return totals;
 }
 
@@ -51,7 +51,7 @@ static tidings gather(downloads *net, bool with_reasons)
 {
     tidings news = {g_ptr_array_new_null_terminated(1, g_free, TRUE),
                     g_ptr_array_new_null_terminated(1, g_free, TRUE)};
-    g_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->lock);
     g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(net->errands), by_label);
     int count = 0;
     const char *trouble = NULL;
@@ -71,7 +71,7 @@ static tidings gather(downloads *net, bool with_reasons)
         count = 0;
         trouble = NULL;
     }
-    g_mutex_unlock(&net->lock);
+    pthread_mutex_unlock(&net->lock);
     return news;
 }
 

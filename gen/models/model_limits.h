@@ -1,4 +1,4 @@
-/* What `import` refuses. docs/models.md states the same figures. */
+/* What `import` refuses. docs/limits.md states the same figures. */
 #pragma once
 
 enum {

@@ -7,7 +7,7 @@
 #include "core/log.h"
 #include "core/text.h"
 #include "gen/osm/id.h"
-#include "gen/osm/read/sheet.h"
+#include "gen/text/sheet.h"
 
 #define ID_HEADING "(osm|openstreetmap|object)?[ _@]?(id|url|link)|osm|object"
 #define TALLEST_M 1100

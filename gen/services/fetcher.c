@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/pool.h"
+#include "core/threads.h"
 
 #define SECONDS(count) ((gint64)(count)*G_TIME_SPAN_SECOND)
 
@@ -33,11 +34,11 @@ struct fetcher {
     downloads *net;
     bool is_offline;
     int64_t fresh_since;
-    GMutex lock;
+    pthread_mutex_t lock;
     GHashTable *open; /* of errands, by key */
     standing services[SUPPLIER_COUNT];
 
-    GThread *watcher;
+    pthread_t watcher;
     GAsyncQueue *nudges;
     atomic_bool is_ending;
 };
@@ -153,7 +154,7 @@ static void look(fetcher *errands)
 {
     supplier_set changed = 0;
     gint64 now = g_get_monotonic_time();
-    g_mutex_lock(&errands->lock);
+    pthread_mutex_lock(&errands->lock);
     GHashTableIter each;
     g_hash_table_iter_init(&each, errands->open);
     for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
@@ -167,7 +168,7 @@ static void look(fetcher *errands)
     }
     if (changed)
         provisional_arrived(changed);
-    g_mutex_unlock(&errands->lock);
+    pthread_mutex_unlock(&errands->lock);
 }
 
 static void nudge(void *context)
@@ -193,10 +194,10 @@ fetcher *fetcher_new(downloads *net, bool is_offline, int64_t fresh_since)
     errands->net = net;
     errands->is_offline = is_offline;
     errands->fresh_since = fresh_since;
-    g_mutex_init(&errands->lock);
+    pthread_mutex_init(&errands->lock, NULL);
     errands->open = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, errand_release);
     errands->nudges = g_async_queue_new();
-    errands->watcher = g_thread_new("services", watch, errands);
+    errands->watcher = thread_start(watch, errands);
     downloads_listen(net, nudge, errands);
     return errands;
 }
@@ -206,10 +207,10 @@ void fetcher_free(fetcher *errands)
     downloads_unlisten(errands->net, nudge, errands);
     errands->is_ending = true;
     nudge(errands);
-    g_thread_join(errands->watcher);
+    pthread_join(errands->watcher, NULL);
     g_async_queue_unref(errands->nudges);
     g_hash_table_destroy(errands->open);
-    g_mutex_clear(&errands->lock);
+    pthread_mutex_destroy(&errands->lock);
     g_free(errands);
 }
 
@@ -232,7 +233,7 @@ piece_state fetcher_get(fetcher *errands, const piece_request *request, GBytes *
     if (request->wanted == DEMAND_NONE)
         return PIECE_UNASKED;
 
-    g_mutex_lock(&errands->lock);
+    pthread_mutex_lock(&errands->lock);
     errand *open = errands->is_offline ? NULL : errand_for(errands, request);
     if (state == DOWNLOAD_FAILED)
         note_failure(&errands->services[request->from->supplier], &result.why);
@@ -241,7 +242,7 @@ piece_state fetcher_get(fetcher *errands, const piece_request *request, GBytes *
         open->request.is_ordered |= wanted.is_ordered;
     }
     piece_state found = open && state != DOWNLOAD_FAILED ? open->state : PIECE_FAILED;
-    g_mutex_unlock(&errands->lock);
+    pthread_mutex_unlock(&errands->lock);
     return found;
 }
 
@@ -251,35 +252,35 @@ piece_state fetcher_reject(fetcher *errands, const piece_request *request, const
     error why;
     error_set(&why, "%s: %s", request->from->label, reason);
     download_reject(errands->net, &wanted, reason);
-    g_mutex_lock(&errands->lock);
+    pthread_mutex_lock(&errands->lock);
     note_failure(&errands->services[request->from->supplier], &why);
     errand_for(errands, request)->state = PIECE_FAILED;
-    g_mutex_unlock(&errands->lock);
+    pthread_mutex_unlock(&errands->lock);
     return PIECE_FAILED;
 }
 
 static void wait_for(fetcher *errands, const errand *open)
 {
-    g_mutex_lock(&errands->lock);
+    pthread_mutex_lock(&errands->lock);
     gint64 now = g_get_monotonic_time(), since = errands->services[open->supplier].failing_since;
     download_request request = open->request;
     gint64 patience = SECONDS(PATIENCE_S) - (since ? now - since : 0);
-    g_mutex_unlock(&errands->lock);
+    pthread_mutex_unlock(&errands->lock);
     download_result result;
     int patience_s = (int)(MAX(patience, 0) / G_TIME_SPAN_SECOND);
     if (download_wait(errands->net, &request, patience_s, &result) == DOWNLOAD_FAILED) {
         /* Its patience is spent, so the other pieces are not waited for in turn. */
-        g_mutex_lock(&errands->lock);
+        pthread_mutex_lock(&errands->lock);
         errands->services[open->supplier].failure = result.why;
         errands->services[open->supplier].failing_since = MIN(now - SECONDS(PATIENCE_S), -1);
-        g_mutex_unlock(&errands->lock);
+        pthread_mutex_unlock(&errands->lock);
     }
 }
 
 bool fetcher_wait(fetcher *errands, lack missing)
 {
     g_autoptr(GPtrArray) awaited = g_ptr_array_new_with_free_func(errand_release);
-    g_mutex_lock(&errands->lock);
+    pthread_mutex_lock(&errands->lock);
     GHashTableIter each;
     g_hash_table_iter_init(&each, errands->open);
     for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
@@ -290,7 +291,7 @@ bool fetcher_wait(fetcher *errands, lack missing)
         if (missing.suppliers & SUPPLIER(open->supplier) && !is_given_up)
             g_ptr_array_add(awaited, g_atomic_rc_box_acquire(value));
     }
-    g_mutex_unlock(&errands->lock);
+    pthread_mutex_unlock(&errands->lock);
     for (guint i = 0; i < awaited->len; i++)
         wait_for(errands, awaited->pdata[i]);
     look(errands);
@@ -300,12 +301,12 @@ bool fetcher_wait(fetcher *errands, lack missing)
 bool fetcher_failure(fetcher *errands, supplier_set suppliers, error *out)
 {
     bool has_one = false;
-    g_mutex_lock(&errands->lock);
+    pthread_mutex_lock(&errands->lock);
     for (int i = 0; i < SUPPLIER_COUNT && !has_one; i++) {
         has_one = suppliers & SUPPLIER(i) && errands->services[i].failure.message[0];
         if (has_one)
             *out = errands->services[i].failure;
     }
-    g_mutex_unlock(&errands->lock);
+    pthread_mutex_unlock(&errands->lock);
     return has_one;
 }

@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "gen/text/sheet.h"
 
 enum { LARGEST_TABLE = 1 << 20, CORINE_SEA_INDEX = 44, MOST_CODES_SHOWN = 12 };
 
@@ -119,18 +120,18 @@ static void put_codes_first(char **rows)
 
 static bool read_table(legend *out, const char *path, error *err)
 {
-    size_t size;
-    char *bytes = small_file(path, &size);
-    if (!bytes)
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return error_set(err,
                          "%s is not nlcd, worldcover, corine, corine-index, a list such as "
-                         "\"1=water,2=grass\" or a file of up to 1 MB",
+                         "\"1=water,2=grass\" or a file",
                          path);
-    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)size);
-    VSIFree(bytes);
-    const char *mark = "\xef\xbb\xbf";
-    g_auto(GStrv) rows =
-        g_regex_split_simple("\\R", text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0), 0, 0);
+    g_autoptr(GString) text = sheet_text(path, err);
+    if (!text)
+        return error_prefix(err, "%s", path);
+    if (text->len > LARGEST_TABLE)
+        return error_set(err, "%s is larger than 1 MB", path);
+    g_autofree char *valid = g_utf8_make_valid(text->str, -1);
+    g_auto(GStrv) rows = g_regex_split_simple("\\R", valid, 0, 0);
     put_codes_first(rows);
     return add_rows(out, rows, true, err) || error_prefix(err, "%s", path);
 }

@@ -13,8 +13,5 @@ typedef enum { GESTURE_USE, GESTURE_OFF_HAND, GESTURE_HIT, GESTURE_SWAP, GESTURE
 typedef bool tool_handler(player *who, tool_gesture gesture, const block_pos *clicked, void *context);
 void building_add_tool(workshop *shop, tool_handler *take, void *context);
 
-/* After blocks in the area have changed: whoever is inside one goes up to where there is room. */
-void rescue_buried(workshop *shop, server *srv, column_box area);
-
 /* Puts the item in a hand, in any game mode. One that they have already is used. */
 void inventory_hand_over(player *who, item_id item);

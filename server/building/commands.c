@@ -4,6 +4,7 @@
 
 #include "config/values.h"
 #include "server/building/builder.h"
+#include "server/players/movement.h"
 
 enum {
     BUILDER_FILL_BLOCKS = 32768,
@@ -44,7 +45,7 @@ static void finish_command(build_task *base, player *who G_GNUC_UNUSED)
 {
     command_task *work = (command_task *)base;
     if (base->ok && work->changes_blocks)
-        rescue_buried(base->shop, base->from.srv, area_of(work));
+        movement_unbury_all(base->from.srv, area_of(work));
     char *rest = work->answer;
     for (const char *line; base->ok && (line = strsep(&rest, "\n"));)
         reply(base->from, "%s", line);
@@ -83,7 +84,7 @@ static void set_corners(command_task *work, block_pos a, block_pos b)
 /* From two corners, or from a radius around the caller; cut to the border. */
 static bool read_area(const command_call *call, const argument_value *given, command_task *work, error *err)
 {
-    const generator *gen = world_generator(server_world(call->from.srv));
+    const generator *gen = server_generator(call->from.srv);
     double radius;
     if (given[1].text) {
         set_corners(work, given[0].at, given[1].at);
@@ -230,7 +231,7 @@ static bool rollback(const command_call *call, error *err)
     if (call->rank < RANK_OWNER && g_ascii_strcasecmp(call->arguments[0].text, CONSOLE_NAME) == 0)
         return error_set(err, "%s, the console, has a higher level than you", CONSOLE_NAME);
     command_task work = {.changes_blocks = true};
-    set_area(&work, generator_border(world_generator(server_world(call->from.srv))));
+    set_area(&work, generator_border(server_generator(call->from.srv)));
     const char *span = call->arguments[1].text;
     if (g_ascii_strcasecmp(span, "all") != 0) {
         int64_t seconds;

@@ -19,6 +19,11 @@ guint argument_width(const command_argument *argument)
     return argument->type == ARGUMENT_BLOCK_POS || argument->type == ARGUMENT_POINT ? 3 : 1;
 }
 
+bool argument_names_player(const command_argument *argument)
+{
+    return argument->type == ARGUMENT_PLAYER || argument->type == ARGUMENT_NAME;
+}
+
 static bool takes_the_rest(const command_argument *argument)
 {
     return argument->type == ARGUMENT_TEXT || argument->type == ARGUMENT_PLACE;
@@ -96,8 +101,8 @@ static bool read_value(const command_call *call, argument_type type, const char 
 static bool check_rank(const command_call *call, const command_argument *argument, const char *text,
                        error *err)
 {
-    bool names_player = text && (argument->type == ARGUMENT_PLAYER || argument->type == ARGUMENT_NAME);
-    return !names_player || argument->any_rank || call_may_act_on(call, text, err);
+    return !text || !argument_names_player(argument) || argument->any_rank ||
+           call_may_act_on(call, text, err);
 }
 
 bool arguments_read(command_call *call, const char *line, const token *words, guint word_count,

@@ -5,6 +5,7 @@
 int argument_count(const command *row);
 /* How many words of a line it takes; the rest of the line takes at least one. */
 guint argument_width(const command_argument *argument);
+bool argument_names_player(const command_argument *argument);
 bool arguments_fit(const command *row, guint word_count);
 
 /* Fills in the call's arguments from words that fit its row. `texts` takes over their strings. */

@@ -73,6 +73,12 @@ void reply_text(caller to, rich_text text);
 
 #define CONSOLE_NAME "Server"
 
+/* The one whom this argument names, or the caller where the row has no such argument. */
+static inline player *call_player(const command_call *call, int argument)
+{
+    return call->arguments[argument].text ? call->arguments[argument].who : call->who;
+}
+
 /* A player's name, or the console's. */
 const char *caller_name(const command_call *call);
 /* Fails when the player, here or not, outranks the caller. Arguments that name players have passed it. */

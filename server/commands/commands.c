@@ -30,8 +30,7 @@ typedef struct {
 static void complete_place(task *self)
 {
     place_completion *asked = (place_completion *)self;
-    asked->names = place_names_complete(world_generator(server_world(self->srv)), asked->line + asked->start,
-                                        asked->near);
+    asked->names = place_names_complete(server_generator(self->srv), asked->line + asked->start, asked->near);
 }
 
 static void offer_places(task *self)

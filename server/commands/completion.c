@@ -5,11 +5,6 @@
 #include "net/command_tree.h"
 #include "server/commands/argument.h"
 
-static bool names_a_player(const command_argument *argument)
-{
-    return argument->type == ARGUMENT_PLAYER || argument->type == ARGUMENT_NAME;
-}
-
 static void suggest_argument(const command_call *call, const command_argument *argument, GPtrArray *words)
 {
     for (const char *const *choice = argument->choices; choice && *choice; choice++)
@@ -17,7 +12,7 @@ static void suggest_argument(const command_call *call, const command_argument *a
     if (argument->suggest)
         argument->suggest(call, words);
     const GPtrArray *players = server_players(call->from.srv);
-    for (guint i = 0; names_a_player(argument) && i < players->len; i++)
+    for (guint i = 0; argument_names_player(argument) && i < players->len; i++)
         g_ptr_array_add(words, ((player *)players->pdata[i])->profile.name);
 }
 
@@ -113,7 +108,7 @@ static void add_to_tree(command_tree *tree, const command_entry *entry)
             command_tree_allow_end(tree, node);
         node = command_tree_add(tree, node, kinds[argument->type], argument->name,
                                 argument->choices || argument->suggest || argument->type == ARGUMENT_PLACE ||
-                                    names_a_player(argument));
+                                    argument_names_player(argument));
     }
     command_tree_allow_end(tree, node);
 }

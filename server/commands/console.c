@@ -72,8 +72,7 @@ static GStrv complete_line(const char *line, size_t *start, void *context)
     ask(con, line, true);
     *start = con->completion_start;
     if (con->expects_place)
-        return place_names_complete(world_generator(server_world(con->all->srv)), line + *start,
-                                    (map_point){0, 0});
+        return place_names_complete(server_generator(con->all->srv), line + *start, (map_point){0, 0});
     return g_steal_pointer(&con->completions);
 }
 

@@ -8,7 +8,7 @@
 #include "server/commands/registry.h"
 #include "server/commands/travel.h"
 
-enum { MOVES_ANOTHER = 1, MOST_CHOICES = 4 };
+enum { MOST_CHOICES = 4 };
 
 typedef struct {
     task base;
@@ -26,7 +26,7 @@ typedef struct {
 static void find_name(task *self)
 {
     search *wanted = (search *)self;
-    generator *gen = world_generator(server_world(self->srv));
+    generator *gen = server_generator(self->srv);
     g_autoptr(GArray) matches = place_names_find(gen, wanted->text, wanted->near, MOST_CHOICES, &wanted->err);
     wanted->is_unknown = matches && matches->len == 0;
     if (wanted->is_unknown)
@@ -49,7 +49,7 @@ static void offer(caller from, const char *name, lat_lon place, const char *rema
 
 static void offer_others(const search *wanted)
 {
-    const geo *frame = generator_geo(world_generator(server_world(wanted->from.srv)));
+    const geo *frame = generator_geo(server_generator(wanted->from.srv));
     const osm_match *matches = (const void *)wanted->matches->data;
     for (guint i = 1; i < wanted->matches->len; i++) {
         double km = geo_metres(frame, point_distance(matches[i].point, matches[0].point)) / 1000;
@@ -61,7 +61,7 @@ static void offer_others(const search *wanted)
 static bool go_to_position(caller from, player *who, lat_lon place, const char *name, error *err)
 {
     column_pos column;
-    if (!place_to_visit(world_generator(server_world(who->srv)), place, name, &column, err))
+    if (!place_to_visit(server_generator(who->srv), place, name, &column, err))
         return false;
     travel(from, who, pose_in_block((block_pos){column.x, 0, column.z}, who->at), LAND_ON_TOP, name);
     return true;
@@ -97,7 +97,7 @@ static void go_to_geocoded(const GArray *places, const char *failure, void *cont
         reply_error(wanted->from, failure);
     if (!places || !who)
         return;
-    guint chosen = choose_place(world_generator(server_world(who->srv)), places);
+    guint chosen = choose_place(server_generator(who->srv), places);
     named_place best = typable_place(places, chosen);
     g_autofree char *name = g_strdup_printf("%s (%s; found by " GEOCODER_CREDIT ")", best.name, best.kind);
     if (!go_to_position(wanted->from, who, best.at, name, &wanted->err))
@@ -138,9 +138,8 @@ static void set_out(task *self)
 
 static bool go_to_place(const command_call *call, error *err)
 {
-    bool moves_another = call->row->tag == MOVES_ANOTHER;
-    player *who = moves_another ? call->arguments[0].who : call->who;
-    const char *text = call->arguments[moves_another].text;
+    player *who = travel_subject(call);
+    const char *text = travel_destination(call)->text;
     lat_lon place;
     if (lat_lon_parse(text, &place, err)) {
         g_autofree char *name = g_strdup_printf("%.6f,%.6f", place.lat, place.lon);

@@ -46,7 +46,7 @@ static bool trace(world *place, pose from, bool *is_hit, column_pos *out, error 
 /* What is hidden cannot be looked at. */
 static bool find_nearest_hidden(store *db, errand *work)
 {
-    column_pos feet = {pose_block(work->eye).x, pose_block(work->eye).z};
+    column_pos feet = column_of_block(pose_block(work->eye));
     column_box near = box_grown((column_box){feet, feet}, SIGHT);
     g_autoptr(GArray) ids =
         store_models_find(db, &(model_filter){.area = &near, .only_tuned = true}, &work->err);

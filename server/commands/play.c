@@ -23,7 +23,7 @@ static bool show_speed(const command_call *call, error *err G_GNUC_UNUSED)
 
 static bool set_speed(const command_call *call, error *err)
 {
-    player *who = call->arguments[1].text ? call->arguments[1].who : call->who;
+    player *who = call_player(call, 1);
     double speed = 1;
     if (!value_number(call->arguments[0].text, MIN_SPEED, MAX_SPEED, &speed, err))
         return error_prefix(err, "speed");

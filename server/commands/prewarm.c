@@ -19,7 +19,6 @@ typedef struct {
     server *srv;
     prewarm_queue *queue;
     uuid bar;
-    unsigned ticks;
     GArray *askers;
 } prewarming;
 
@@ -78,7 +77,7 @@ static void tell_outcome(caller to, const prewarm_report *report)
 static void on_tick(void *context)
 {
     prewarming *state = context;
-    if (++state->ticks % BAR_TICKS != 0)
+    if (server_ticks(state->srv) % BAR_TICKS != 0)
         return;
     g_autoptr(GArray) list = prewarm_queue_list(state->queue);
     update_bars(state, current_job(list));
@@ -95,7 +94,7 @@ static void on_tick(void *context)
 
 static bool read_area(const command_call *call, column_box *out, error *err)
 {
-    const generator *gen = world_generator(server_world(call->from.srv));
+    const generator *gen = server_generator(call->from.srv);
     column_pos centre = call->who ? column_of_block(pose_block(call->who->at)) : (column_pos){0, 0};
     double radius = 0;
     lat_lon place;
@@ -110,7 +109,7 @@ static bool read_area(const command_call *call, column_box *out, error *err)
 static bool start(const command_call *call, error *err)
 {
     prewarming *state = call->context;
-    column_box box = {0}, border = generator_border(world_generator(server_world(state->srv)));
+    column_box box = {0}, border = generator_border(server_generator(state->srv));
     g_autoptr(chunk_area) area = read_area(call, &box, err) ? area_of_box(box, border, err) : NULL;
     asker waiting = {area ? prewarm_queue_add(state->queue, area, false, NULL, err) : 0, call->from};
     if (waiting.id == 0)

@@ -58,24 +58,19 @@ static const command rows[] = {
     {0},
 };
 
-typedef struct {
-    server *srv;
-    unsigned ticks;
-} profiler;
-
 static void on_tick(void *context)
 {
-    profiler *own = context;
-    if (++own->ticks % TICKS_PER_UPDATE != 0)
+    server *srv = context;
+    if (server_ticks(srv) % TICKS_PER_UPDATE != 0)
         return;
     profile_line lines[LINES] = {0};
-    const GPtrArray *players = server_players(own->srv);
+    const GPtrArray *players = server_players(srv);
     for (guint i = 0; i < players->len; i++) {
         player *who = players->pdata[i];
         if (!who->commands->sees_profile)
             continue;
         if (!lines[0].name)
-            read_lines(own->srv, lines);
+            read_lines(srv, lines);
         send_lines(who, lines);
     }
 }
@@ -90,7 +85,7 @@ static void on_rank_changed(player *who, void *context G_GNUC_UNUSED)
 
 void add_profile_commands(commands *all)
 {
-    static const server_hooks hooks = {.tick = on_tick, .rank_changed = on_rank_changed, .free = g_free};
-    server_add_hooks(all->srv, &hooks, g_memdup2(&(profiler){.srv = all->srv}, sizeof(profiler)));
+    static const server_hooks hooks = {.tick = on_tick, .rank_changed = on_rank_changed};
+    server_add_hooks(all->srv, &hooks, all->srv);
     commands_add(all, rows, NULL);
 }

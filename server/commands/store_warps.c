@@ -1,13 +1,5 @@
 #include "server/commands/store_warps.h"
 
-#include "core/log.h"
-
-char *warp_key(const char *name)
-{
-    g_autofree char *folded = g_utf8_casefold(name, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT_COMPOSE);
-}
-
 bool store_load_warps(store *db, GArray *out, error *err)
 {
     if (!store_execute(
@@ -23,8 +15,7 @@ bool store_load_warps(store *db, GArray *out, error *err)
         warp place = {.at = {sqlite3_column_double(rows, 1), sqlite3_column_double(rows, 2),
                              sqlite3_column_double(rows, 3), (float)sqlite3_column_double(rows, 4),
                              (float)sqlite3_column_double(rows, 5)}};
-        g_autofree char *name = text_printable((const char *)sqlite3_column_text(rows, 0));
-        g_utf8_strncpy(place.name, name, WARP_NAME_LETTERS);
+        given_name_copy(place.name, (const char *)sqlite3_column_text(rows, 0));
         g_array_append_val(out, place);
     }
     return store_finish(db, rows, err);
@@ -36,7 +27,7 @@ bool store_put_warp(store *db, const warp *place, error *err)
         store_prepare(db, "INSERT OR REPLACE INTO warps VALUES (?, ?, ?, ?, ?, ?, ?)", err);
     if (!insert)
         return false;
-    sqlite3_bind_text(insert, 1, warp_key(place->name), -1, g_free);
+    sqlite3_bind_text(insert, 1, given_name_key(place->name), -1, g_free);
     sqlite3_bind_text(insert, 2, g_strdup(place->name), -1, g_free);
     const double numbers[] = {place->at.x, place->at.y, place->at.z, place->at.yaw, place->at.pitch};
     for (int i = 0; i < (int)G_N_ELEMENTS(numbers); i++)
@@ -49,6 +40,6 @@ bool store_delete_warp(store *db, const char *name, error *err)
     sqlite3_stmt *removal = store_prepare(db, "DELETE FROM warps WHERE key = ?", err);
     if (!removal)
         return false;
-    sqlite3_bind_text(removal, 1, warp_key(name), -1, g_free);
+    sqlite3_bind_text(removal, 1, given_name_key(name), -1, g_free);
     return store_run(db, removal, err);
 }

@@ -39,23 +39,10 @@ void travel(caller from, player *who, pose to, landing how, const char *destinat
     player_teleport(who, to, how, on_arrival, trip);
 }
 
-/* Rows with this tag name the traveller first; the others move the caller. */
-enum { MOVES_ANOTHER = 1 };
-
-static player *traveller(const command_call *call)
-{
-    return call->row->tag == MOVES_ANOTHER ? call->arguments[0].who : call->who;
-}
-
-static const argument_value *destination_of(const command_call *call)
-{
-    return &call->arguments[call->row->tag == MOVES_ANOTHER];
-}
-
 static bool go_to_point(const command_call *call, error *err G_GNUC_UNUSED)
 {
-    player *who = traveller(call);
-    pose to = destination_of(call)->point;
+    player *who = travel_subject(call);
+    pose to = travel_destination(call)->point;
     to.yaw = who->at.yaw;
     to.pitch = who->at.pitch;
     travel(call->from, who, to, LAND_NEAR, NULL);
@@ -64,14 +51,14 @@ static bool go_to_point(const command_call *call, error *err G_GNUC_UNUSED)
 
 static bool go_to_player(const command_call *call, error *err G_GNUC_UNUSED)
 {
-    const player *host = destination_of(call)->who;
-    travel(call->from, traveller(call), host->at, LAND_NEAR, host->profile.name);
+    const player *host = travel_destination(call)->who;
+    travel(call->from, travel_subject(call), host->at, LAND_NEAR, host->profile.name);
     return true;
 }
 
 static bool go_to_spawn(const command_call *call, error *err G_GNUC_UNUSED)
 {
-    player *who = traveller(call);
+    player *who = travel_subject(call);
     travel(call->from, who, pose_in_block(server_spawn(call->from.srv), who->at), LAND_NEAR, "the spawn");
     return true;
 }

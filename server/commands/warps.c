@@ -16,12 +16,12 @@ typedef struct {
 
 static void remember(GTree *warps, const warp *place)
 {
-    g_tree_replace(warps, warp_key(place->name), g_memdup2(place, sizeof *place));
+    g_tree_replace(warps, given_name_key(place->name), g_memdup2(place, sizeof *place));
 }
 
 static const warp *find_warp(const command_call *call, const char *name, error *err)
 {
-    g_autofree char *key = warp_key(name);
+    g_autofree char *key = given_name_key(name);
     const warp *found = g_tree_lookup(call->context, key);
     if (!found)
         error_set(err, "there is no warp named %s; /warp lists them", name);
@@ -44,7 +44,7 @@ static void finish_change(task *self)
         reply_error(change->from, change->err.message);
         return;
     }
-    g_autofree char *key = warp_key(change->place.name);
+    g_autofree char *key = given_name_key(change->place.name);
     const warp *old = g_tree_lookup(change->warps, key);
     if (old && !change->deleting) {
         block_pos was = pose_block(old->at);
@@ -73,9 +73,8 @@ static void submit_change(const command_call *call, const warp *place, bool dele
 static bool set_warp(const command_call *call, error *err)
 {
     const char *name = call->arguments[0].text;
-    if (g_utf8_strlen(name, -1) > WARP_NAME_LETTERS || !g_regex_match_simple("^[\\w\\pM.-]+$", name, 0, 0))
-        return error_set(err, "a warp's name is up to %d letters, digits, dots, dashes and underscores",
-                         WARP_NAME_LETTERS);
+    if (!given_name_check(name, "warp", err))
+        return false;
     if (g_regex_match_simple("^(set|delete|list)$", name, G_REGEX_CASELESS, 0))
         return error_set(err, "a warp cannot be named %s, which is a part of the command", name);
     if (g_tree_nnodes(call->context) >= MAX_WARPS && !find_warp(call, name, err))
@@ -98,8 +97,7 @@ static bool go_to_warp(const command_call *call, error *err)
 {
     const warp *place = find_warp(call, call->arguments[0].text, err);
     if (place)
-        travel(call->from, call->arguments[1].text ? call->arguments[1].who : call->who, place->at, LAND_NEAR,
-               place->name);
+        travel(call->from, call_player(call, 1), place->at, LAND_NEAR, place->name);
     return place;
 }
 

@@ -1,18 +1,13 @@
 #include "core/log.h"
-#include "core/units.h"
 #include "net/screen.h"
 #include "server/commands/groups.h"
+#include "server/players/gaze.h"
 
 enum { READ_OUT_TICKS = 10 };
 
-typedef struct {
-    server *srv;
-    unsigned ticks;
-} read_outs;
-
 static const geo *frame_of(const player *who)
 {
-    return generator_geo(world_generator(server_world(who->srv)));
+    return generator_geo(server_generator(who->srv));
 }
 
 static lat_lon place_of(const player *who)
@@ -26,13 +21,10 @@ static double elevation_of(const player *who)
     return round(geo_elevation(frame_of(who), pose_block(who->at).y - 1)) + 0.0;
 }
 
-/* By the true compass, which differs from the game's in a turned world. */
-static const char *facing_of(const player *who, lat_lon place)
+static const char *facing_of(const player *who)
 {
     static const char *const points[] = {"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
-    map_offset north = local_to_map(geo_local_frame(frame_of(who), place), (local_offset){.north = 1});
-    double bearing = who->at.yaw + 180.0 - degrees_of(atan2(north.x, -north.z));
-    return points[(lround(fmod(bearing, 360) / 45) + 8) % 8];
+    return points[lround(gaze_heading(who->at, frame_of(who)) / 45) % 8];
 }
 
 typedef struct {
@@ -46,7 +38,7 @@ static void look_around(task *self)
 {
     enquiry *asked = (enquiry *)self;
     error err;
-    if (!generator_whereabouts(world_generator(server_world(self->srv)), asked->feet, &asked->found, &err))
+    if (!generator_whereabouts(server_generator(self->srv), asked->feet, &asked->found, &err))
         log_warning("%s", err.message);
 }
 
@@ -64,7 +56,7 @@ static void name_surroundings(task *self)
 
 static bool show_place(const command_call *call, error *err G_GNUC_UNUSED)
 {
-    const player *who = call->arguments[0].text ? call->arguments[0].who : call->who;
+    const player *who = call_player(call, 0);
     lat_lon place = place_of(who);
     block_pos at = pose_block(who->at);
     g_autofree char *subject =
@@ -91,8 +83,8 @@ static bool show_place(const command_call *call, error *err G_GNUC_UNUSED)
 static void send_read_out(player *who)
 {
     lat_lon place = place_of(who);
-    g_autofree char *line = g_strdup_printf("%.6f,%.6f   %.0f m   %s", place.lat, place.lon,
-                                            elevation_of(who), facing_of(who, place));
+    g_autofree char *line =
+        g_strdup_printf("%.6f,%.6f   %.0f m   %s", place.lat, place.lon, elevation_of(who), facing_of(who));
     send_action_bar(who->out, PLAIN_TEXT(line));
 }
 
@@ -106,11 +98,10 @@ static bool toggle_read_out(const command_call *call, error *err G_GNUC_UNUSED)
     return true;
 }
 
-static void on_tick(void *context)
+static void on_tick(void *srv)
 {
-    read_outs *live = context;
-    const GPtrArray *players = server_players(live->srv);
-    if (++live->ticks % READ_OUT_TICKS != 0)
+    const GPtrArray *players = server_players(srv);
+    if (server_ticks(srv) % READ_OUT_TICKS != 0)
         return;
     for (guint i = 0; i < players->len; i++) {
         player *who = players->pdata[i];
@@ -131,9 +122,7 @@ static const command rows[] = {
 
 void add_where_commands(commands *all)
 {
-    static const server_hooks hooks = {.tick = on_tick, .free = g_free};
-    read_outs *live = g_new(read_outs, 1);
-    *live = (read_outs){.srv = all->srv};
-    server_add_hooks(all->srv, &hooks, live);
+    static const server_hooks hooks = {.tick = on_tick};
+    server_add_hooks(all->srv, &hooks, all->srv);
     commands_add(all, rows, NULL);
 }

@@ -9,12 +9,10 @@ typedef struct tinting tinting;
 
 struct studio {
     server *srv;
-    workshop *shop;
     item_id tool;
     command *rows;
     GHashTable *designers; /* by player_id; the console is 0 */
     design_state *shown;   /* to the players */
-    unsigned ticks;
     task refit;
     bool is_refitting;
 };

@@ -84,12 +84,8 @@ static void show(const designer *own, prop **shown, prop_look look, pose at)
 {
     look.is_bright = true;
     look.sight = look.sight ? look.sight : MARKER_SIGHT;
-    if (*shown) {
-        prop_move(*shown, at);
-        prop_restyle(*shown, &look);
-    } else {
-        *shown = prop_new(own->room->srv, &look, at, (prop_audience){.only = own->from.id});
-    }
+    prop_show(own->room->srv, shown, &look, at, (prop_audience){.only = own->from.id});
+    prop_move(*shown, at);
 }
 
 static marker *want_marker(designer *own, int64_t id)

@@ -1,5 +1,6 @@
 #include "core/log.h"
 #include "server/design/designer.h"
+#include "server/players/movement.h"
 
 enum { MARKER_TICKS = 10, REFIT_TICKS = 20 };
 
@@ -142,21 +143,20 @@ static void on_tick(void *context)
     g_autoptr(design_state) before = room->shown;
     room->shown = world_designs(server_world(room->srv));
     bool is_news = room->shown != before;
-    if (++room->ticks % REFIT_TICKS == 0)
+    if (server_ticks(room->srv) % REFIT_TICKS == 0)
         follow_downloads(room);
     const GPtrArray *players = server_players(room->srv);
     for (guint i = 0; i < players->len; i++) {
-        const player *who = players->pdata[i];
+        player *who = players->pdata[i];
         designer *own = designer_of(room, who->id);
-        column_pos feet = column_of_block(pose_block(who->at));
         error ignored;
         if (!own)
             continue;
         if (is_news)
-            rescue_buried(room->shop, room->srv, (column_box){feet, feet});
+            movement_unbury(who);
         if (is_news && own->foreseen)
             designer_ask(own, (design_wish){.kind = REQUEST_REFRESH}, &ignored);
-        if (is_news || (room->ticks + i) % MARKER_TICKS == 0)
+        if (is_news || (server_ticks(room->srv) + i) % MARKER_TICKS == 0)
             markers_update(own);
         if (own->tint)
             tint_tick(own);
@@ -193,8 +193,7 @@ studio *studio_start(server *srv, commands *all, workshop *shop)
                                        .blocks_changed = on_blocks_changed,
                                        .free = on_free};
     studio *room = g_new(studio, 1);
-    *room = (studio){srv, shop, item_find("blaze_rod"),
-                     ranked_rows(world_config(server_world(srv))->server.design),
+    *room = (studio){srv, item_find("blaze_rod"), ranked_rows(world_config(server_world(srv))->server.design),
                      .designers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)designer_release)};
     room->shown = world_designs(server_world(srv));
     designer_new(room, 0, DESIGN_AUTHOR_CONSOLE);

@@ -190,7 +190,7 @@ void tint_tick(designer *own)
     while (work->count < CHUNKS_AT_ONCE && !g_queue_is_empty(&tint->waiting)) {
         void *key = g_queue_pop_head(&tint->waiting);
         g_hash_table_remove(tint->is_waiting, key);
-        chunk_pos pos = {region_of_pointer(key).x, region_of_pointer(key).z};
+        chunk_pos pos = chunk_of_pointer(key);
         if (tint->style.kinds && player_has_chunk(who, pos))
             work->chunks[work->count++].pos = pos;
     }

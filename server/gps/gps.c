@@ -61,8 +61,7 @@ static bool go_to_marker(const command_call *call, error *err)
     tracker marker = {0};
     column_pos at;
     if (!find_marker(call, call->arguments[0].text, &marker, err) ||
-        !place_to_visit(world_generator(server_world(call->from.srv)), marker.fix.place, marker.name, &at,
-                        err))
+        !place_to_visit(server_generator(call->from.srv), marker.fix.place, marker.name, &at, err))
         return false;
     travel(call->from, call->who, pose_in_block((block_pos){at.x, 0, at.z}, call->who->at), LAND_ON_TOP,
            marker.name);
@@ -71,7 +70,7 @@ static bool go_to_marker(const command_call *call, error *err)
 
 static bool drop_point(const command_call *call, error *err)
 {
-    const generator *gen = world_generator(server_world(call->from.srv));
+    const generator *gen = server_generator(call->from.srv);
     const char *name = call->arguments[0].text, *height = call->arguments[1].text;
     tracker marker = {0};
     column_pos at;

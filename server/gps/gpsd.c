@@ -46,12 +46,6 @@ static void hang_up(gpsd_link *link)
     link->has_socket = false;
 }
 
-static void lend_buffer(uv_handle_t *socket, size_t wanted G_GNUC_UNUSED, uv_buf_t *out)
-{
-    server *srv = socket->loop->data;
-    *out = uv_buf_init((char *)srv->read_buffer, sizeof srv->read_buffer);
-}
-
 static void take_line(gpsd_link *link)
 {
     gps_fix fix;
@@ -92,7 +86,7 @@ static void on_connected(uv_connect_t *request, int status)
     set_state(link, "is connected", 0);
     g_string_truncate(link->line, 0);
     uv_tcp_keepalive(&link->socket, true, KEEP_ALIVE_S);
-    uv_read_start(socket, lend_buffer, on_read);
+    uv_read_start(socket, server_lend_buffer, on_read);
 }
 
 static void try_next_address(gpsd_link *link)

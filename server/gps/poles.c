@@ -12,7 +12,7 @@ typedef struct {
     prop *parts[BANDS + 1]; /* the last is the label; NULL until the ground is known */
     map_point at;
     bool is_listed, is_outdated, is_awaited;
-    unsigned retry_tick;
+    uint64_t retry_tick;
     char *caption;
     bool is_grey;
 } pole;
@@ -21,7 +21,6 @@ typedef struct {
     server *srv;
     trackers *all;
     GHashTable *poles; /* by name */
-    unsigned ticks;
 } pole_yard;
 
 static void take_down(pole *own)
@@ -66,10 +65,7 @@ static void show_part(server *srv, prop **part, prop_look look, pose at)
     look.shows_through = look.is_bright = true;
     look.sight = POLE_SIGHT;
     look.glide_ticks = GLIDE_TICKS;
-    if (*part)
-        prop_restyle(*part, &look);
-    else
-        *part = prop_new(srv, &look, at, (prop_audience){0});
+    prop_show(srv, part, &look, at, (prop_audience){0});
 }
 
 static pose place_of_part(pose foot, int number)
@@ -114,8 +110,7 @@ static void find_ground(task *self)
     sounding *probe = (sounding *)self;
     column_report column;
     error unused; /* logged when the chunk is made for a view */
-    bool ok = generator_describe(world_generator(server_world(self->srv)), column_of_point(probe->at),
-                                 &column, &unused);
+    bool ok = generator_describe(server_generator(self->srv), column_of_point(probe->at), &column, &unused);
     probe->ground_y = ok ? (double)(column.ground_y + column.water_depth + 1) : NAN;
 }
 
@@ -126,7 +121,7 @@ static void plant(task *self)
     own->is_awaited = false;
     if (isnan(probe->ground_y)) {
         own->is_outdated = true;
-        own->retry_tick = probe->yard->ticks + RETRY_TICKS;
+        own->retry_tick = server_ticks(self->srv) + RETRY_TICKS;
         return;
     }
     trackers_set_ground(probe->yard->all, own->name, probe->ground_y);
@@ -157,7 +152,7 @@ static void follow(pole_yard *yard, const tracker *now)
     }
     own->is_outdated |= !points_equal(own->at, now->at) || (isnan(now->ground_y) && !own->is_awaited);
     own->at = now->at;
-    if (!own->is_outdated || own->is_awaited || yard->ticks < own->retry_tick)
+    if (!own->is_outdated || own->is_awaited || server_ticks(yard->srv) < own->retry_tick)
         return;
     sounding *probe = g_new(sounding, 1);
     *probe =
@@ -179,7 +174,6 @@ static void on_tick(void *context)
 {
     pole_yard *yard = context;
     tracker now[MOST_TRACKERS];
-    yard->ticks++;
     for (size_t i = 0, count = trackers_list(yard->all, now); i < count; i++) {
         if (now[i].is_inside)
             follow(yard, &now[i]);

@@ -92,7 +92,7 @@ typedef struct {
 static void read_log(task *self)
 {
     log_reading *reading = (log_reading *)self;
-    const generator *gen = world_generator(server_world(self->srv));
+    const generator *gen = server_generator(self->srv);
     const GArray *fixes = reading->fixes = gps_log_read(reading->path, &reading->err);
     for (guint i = 0; fixes && i < fixes->len; i++) {
         column_pos at;

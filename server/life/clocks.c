@@ -43,7 +43,6 @@ struct clocks {
     server *srv;
     const surroundings *near;
     GHashTable *faces;
-    unsigned ticks;
 };
 
 static guint hash_site(const void *key)
@@ -96,13 +95,9 @@ static void show_part(clocks *all, clock_face *shown, size_t number, prop_look l
     double yaw = radians_of(site->yaw);
     look.yaw = site->yaw;
     look.is_bright |= !site->is_indoors;
-    if (shown->parts[number])
-        prop_restyle(shown->parts[number], &look);
-    else
-        shown->parts[number] =
-            prop_new(all->srv, &look,
-                     (pose){.x = site->x - gap * sin(yaw), .y = site->y, .z = site->z + gap * cos(yaw)},
-                     (prop_audience){.admits = is_near, .context = &shown->site});
+    prop_show(all->srv, &shown->parts[number], &look,
+              (pose){.x = site->x - gap * sin(yaw), .y = site->y, .z = site->z + gap * cos(yaw)},
+              (prop_audience){.admits = is_near, .context = &shown->site});
 }
 
 static prop_look look_of(const clock_part *part, const clock_face *shown)
@@ -187,7 +182,7 @@ static gboolean take_if_unwanted(void *key, void *value G_GNUC_UNUSED, void *unu
 void clocks_tick(clocks *all)
 {
     const GPtrArray *players = server_players(all->srv);
-    unsigned turn = ++all->ticks % TICKS_PER_REVIEW;
+    unsigned turn = server_ticks(all->srv) % TICKS_PER_REVIEW;
     for (guint i = 0; i < players->len; i++) {
         const player *who = players->pdata[i];
         if ((unsigned)who->id % TICKS_PER_REVIEW == turn)

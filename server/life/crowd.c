@@ -37,8 +37,7 @@ struct crowd {
     router *finder;
     GPtrArray *people;
     GArray *from_west; /* of passer_by */
-    uint64_t ticks;
-    int routes_left; /* in this tick */
+    int routes_left;   /* in this tick */
 };
 
 static void pedestrian_free(void *value)
@@ -122,7 +121,7 @@ static void move_all(crowd *people)
     line_up(people);
     for (guint i = 0; i < people->from_west->len; i++) {
         pedestrian *who = g_array_index(people->from_west, passer_by, i).who;
-        if (!who || (people->ticks + (uint64_t)prop_entity(who->figure)) % TICKS_PER_STEP != 0)
+        if (!who || (server_ticks(people->srv) + (uint64_t)prop_entity(who->figure)) % TICKS_PER_STEP != 0)
             continue;
         if (prop_is_seen(who->figure) && walk_on(people, who, i))
             prop_move(who->figure, who->legs.self.at);
@@ -219,7 +218,7 @@ static void replenish(crowd *people)
     double wanted = fmin(total * people->config->crowding / 1000, people->config->max_pedestrians);
     for (int i = 0; i < TRIES_PER_TICK && people->people->len + 0.5 < wanted && people->routes_left > 0;
          i++) {
-        uint64_t dice = hash_mix(people->ticks, (uint64_t)i);
+        uint64_t dice = hash_mix(server_ticks(people->srv), (uint64_t)i);
         int number = (int)(dice % (uint64_t)total);
         patch **where = (patch **)surroundings_patches(people->near)->pdata;
         for (; number >= footings_in_sight(*where); where++)
@@ -232,7 +231,6 @@ static void replenish(crowd *people)
 void crowd_tick(crowd *people)
 {
     gint64 start = g_get_monotonic_time();
-    people->ticks++;
     people->routes_left = ROUTES_PER_TICK + (int)people->people->len / PEDESTRIANS_PER_ROUTE;
     move_all(people);
     replenish(people);

@@ -42,7 +42,7 @@ bool life_start(server *srv, error *err)
         return error_set(
             err, "time_zone in terrablock.conf is \"%s\", but must be a zone such as Europe/Paris, or +02:00",
             config->time_zone);
-    if ((!config->pedestrians && !config->clocks) || !generator_has_life(world_generator(server_world(srv))))
+    if ((!config->pedestrians && !config->clocks) || !generator_has_life(server_generator(srv)))
         return true;
     life *all = g_new(life, 1);
     all->zone = g_steal_pointer(&zone);

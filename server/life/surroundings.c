@@ -20,7 +20,7 @@ struct surroundings {
     GHashTable *by_chunk;
     GPtrArray *patches;      /* the nearest to a player first */
     GHashTable *last_places; /* `pose` by player_id */
-    unsigned ticks, awaited;
+    unsigned awaited;
 };
 
 static guint hash_chunk(const void *key)
@@ -191,7 +191,7 @@ static void review(surroundings *near)
 
 void surroundings_tick(surroundings *near)
 {
-    if (near->ticks++ % TICKS_PER_REVIEW == 0)
+    if (server_ticks(near->srv) % TICKS_PER_REVIEW == 1)
         review(near);
     order_visits(near);
 }

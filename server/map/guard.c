@@ -1,12 +1,11 @@
 #include "server/map/guard.h"
 
-#include <errno.h>
 #include <mbedtls/constant_time.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/random.h>
 
 #include "core/files.h"
+#include "net/crypto.h"
 
 enum { TOKEN_BYTES = 16, SHORTEST_TOKEN = 16, LONGEST_TOKEN = 256, DIGEST_BYTES = 32 };
 
@@ -18,8 +17,7 @@ struct guard {
 static char *new_token(void)
 {
     uint8_t bytes[TOKEN_BYTES];
-    if (getentropy(bytes, sizeof bytes) != 0)
-        g_error("no random numbers: %s", g_strerror(errno));
+    random_bytes(bytes, sizeof bytes);
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < sizeof bytes; i++)
         g_string_append_printf(text, "%02x", bytes[i]);

@@ -19,7 +19,6 @@ typedef struct {
     tile_store *tiles;
     item_id item;
     GHashTable *by_player; /* of held_map, by player_id */
-    uint64_t ticks;
 } held_maps;
 
 /* Pixels of a level's tiles: each is 2^level blocks wide. */
@@ -146,7 +145,7 @@ static void show_drawing(task *self)
     }
     if (who) {
         held_map *own = map_of(work->maps, who);
-        *own = (held_map){own->level, work->frame, work->maps->ticks, false};
+        *own = (held_map){own->level, work->frame, server_ticks(self->srv), false};
         send_arrows(who, own->shown, work->pixels);
     }
     g_array_unref(work->steps);
@@ -158,7 +157,7 @@ static void keep_up(held_maps *maps, player *who)
     held_map *own = map_of(maps, who);
     if (own->drawn_at > 0)
         send_arrows(who, own->shown, NULL);
-    bool is_current = own->drawn_at > 0 && maps->ticks < own->drawn_at + REDRAW_TICKS &&
+    bool is_current = own->drawn_at > 0 && server_ticks(maps->srv) < own->drawn_at + REDRAW_TICKS &&
                       own->shown.level == own->level && strays_by(arrow_of(who, own->shown)) < STRAY_PIXELS;
     if (is_current || own->is_drawing)
         return;
@@ -178,12 +177,11 @@ static void on_tick(void *context)
 {
     held_maps *maps = context;
     const GPtrArray *players = server_players(maps->srv);
-    maps->ticks++;
     for (guint i = 0; i < players->len; i++) {
         player *who = players->pdata[i];
         bool holds_it = who->inventory[SLOT_HOTBAR + who->held_slot].item == maps->item ||
                         who->inventory[SLOT_OFF_HAND].item == maps->item;
-        if (holds_it && (maps->ticks + i) % UPDATE_TICKS == 0)
+        if (holds_it && (server_ticks(maps->srv) + i) % UPDATE_TICKS == 0)
             keep_up(maps, who);
     }
 }
@@ -208,8 +206,7 @@ static bool hand_over(const command_call *call, error *err)
     held_map *own = map_of(maps, call->who);
     own->level = CLAMP(own->level + call->row->tag, 0, tiles_max_level(maps->tiles));
     inventory_hand_over(call->who, maps->item);
-    double metres =
-        geo_metres(generator_geo(world_generator(server_world(maps->srv))), HELD_MAP_SIDE << own->level);
+    double metres = geo_metres(generator_geo(server_generator(maps->srv)), HELD_MAP_SIDE << own->level);
     reply_text(call->from,
                RICH_TEXT({.words = "The map in your hand follows you. "},
                          {"[zoom in]", "aqua", .click = CLICK_RUN_COMMAND, .target = "/map in"},
@@ -232,8 +229,7 @@ void held_maps_start(server *srv, commands *all, tile_store *tiles)
 {
     static const server_hooks hooks = {.left = on_left, .tick = on_tick, .free = on_free};
     held_maps *maps = g_new(held_maps, 1);
-    *maps =
-        (held_maps){srv, tiles, item_find("filled_map"), g_hash_table_new_full(NULL, NULL, NULL, g_free), 0};
+    *maps = (held_maps){srv, tiles, item_find("filled_map"), g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     server_add_hooks(srv, &hooks, maps);
     commands_add(all, rows, maps);
 }

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "core/units.h"
 #include "server/map/answers.h"
 #include "server/map/hiding.h"
 #include "server/map/json_forms.h"
 #include "server/map/routes.h"
 #include "server/map/state.h"
+#include "server/players/gaze.h"
 
 enum { BEAT_TICKS = 4, CHECK_BEATS = 10, MOST_EDIT_BOXES = 64 };
 
@@ -23,7 +23,6 @@ struct herald {
     live_map *map;
     pool *thread;
     atomic_bool is_beating, has_newcomer;
-    unsigned ticks; /* the loop's */
 
     pthread_mutex_t lock;
     loop_reading reading;
@@ -34,13 +33,6 @@ struct herald {
     unsigned beats;
     char *told_players, *told_jobs, *told_markers;
 };
-
-static double heading_of(const geo *frame, lat_lon place, float yaw)
-{
-    map_offset north = local_to_map(geo_local_frame(frame, place), (local_offset){.north = 1});
-    double north_yaw = degrees_of(atan2(-north.x, north.z));
-    return fmod(round(fmod(yaw - north_yaw, 360) + 360), 360);
-}
 
 static json_object *players_json(herald *news, bool with_hidden)
 {
@@ -60,9 +52,9 @@ static json_object *players_json(herald *news, bool with_hidden)
         json_add_number(entry, "x", who->at.x, 2);
         json_add_number(entry, "y", who->at.y, 2);
         json_add_number(entry, "z", who->at.z, 2);
-        lat_lon place = json_add_lat_lon(entry, frame, (map_point){who->at.x, who->at.z});
+        json_add_lat_lon(entry, frame, (map_point){who->at.x, who->at.z});
         json_add_number(entry, "yaw", remainder(who->at.yaw, 360), 0);
-        json_add_number(entry, "heading", heading_of(frame, place, who->at.yaw), 0);
+        json_add_number(entry, "heading", fmod(round(gaze_heading(who->at, frame)), 360), 0);
         if (with_hidden)
             json_add_bool(entry, "hidden", who->is_hidden);
     }
@@ -147,7 +139,7 @@ static void take_reading(herald *news)
         g_array_append_val(seen, copy);
     }
     loop_reading reading = {g_get_monotonic_time(), news->reading.figures, players->len};
-    if (news->ticks % TICKS_PER_SECOND == 0)
+    if (server_ticks(news->map->srv) % TICKS_PER_SECOND == 0)
         reading.figures = server_measure(map->srv);
     pthread_mutex_lock(&news->lock);
     g_clear_pointer(&news->players, g_array_unref);
@@ -183,7 +175,7 @@ void herald_free(herald *news)
 
 void herald_tick(herald *news)
 {
-    if (++news->ticks % BEAT_TICKS != 0)
+    if (server_ticks(news->map->srv) % BEAT_TICKS != 0)
         return;
     take_reading(news);
     if (!atomic_exchange(&news->is_beating, true))

@@ -55,7 +55,7 @@ static void confirm_choice(task *self)
 static bool choose(const command_call *call, error *err G_GNUC_UNUSED)
 {
     live_map *map = call->context;
-    const player *who = call->arguments[0].text ? call->arguments[0].who : call->who;
+    const player *who = call_player(call, 0);
     choice *made = g_new(choice, 1);
     *made = (choice){{.work = store_choice, .done = confirm_choice}, call->from, .hides = call->row->tag};
     uuid_format(who->profile.id, made->id);

@@ -70,8 +70,7 @@ static bool start_serving(live_map *map, map_address at, error *err)
     if (!(map->web = web_open(map, map_routes, at.bind, at.port, &own_link, err)))
         return false;
     const char *url = map->config->url;
-    map->link =
-        *url ? g_strconcat(url, g_str_has_suffix(url, "/") ? "" : "/", NULL) : g_steal_pointer(&own_link);
+    map->link = *url ? g_build_path("/", url, "/", NULL) : g_steal_pointer(&own_link);
     if (*url)
         log_info("The map listens at %s", own_link);
     return true;

@@ -187,12 +187,11 @@ static bool add_entries(GPtrArray *entries, const char *text, access_list list, 
 {
     if (!text[strspn(text, " \t\n")])
         return true;
-    json_object *root = parse_array(text, strlen(text), err);
+    g_autoptr(json_object) root = parse_array(text, strlen(text), err);
     bool ok = root != NULL;
     for (size_t i = 0; ok && i < json_object_array_length(root); i++)
         ok = add_entry(entries, json_object_array_get_idx(root, i), list, err) ||
              error_prefix(err, "entry %zu", i + 1);
-    json_object_put(root);
     return ok;
 }
 
@@ -219,27 +218,23 @@ static void add_penalty(json_object *object, const access_entry *entry)
 
 char *access_file_text(const GPtrArray *entries, access_list list)
 {
-    json_object *root = json_object_new_array();
+    g_autoptr(json_object) root = json_object_new_array();
     for (guint i = 0; i < entries->len; i++) {
         const access_entry *entry = entries->pdata[i];
-        json_object *object = json_object_new_object();
+        json_object *object = json_append_object(root);
         char id[UUID_TEXT_SIZE];
         if (!uuid_is_nil(entry->id))
             json_add_text(object, "uuid", uuid_format(entry->id, id));
         json_add_text(object, list == LIST_ADDRESS_BANS ? "ip" : "name", entry->name);
         if (list == LIST_OPERATORS) {
             json_add_int(object, "level", entry->rank);
-            json_object_object_add(object, "bypassesPlayerLimit",
-                                   json_object_new_boolean(entry->bypasses_limit));
+            json_add_bool(object, "bypassesPlayerLimit", entry->bypasses_limit);
         } else if (list != LIST_WHITELIST) {
             add_penalty(object, entry);
         }
-        json_object_array_add(root, object);
     }
     int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    char *text = g_strconcat(json_object_to_json_string_ext(root, style), "\n", NULL);
-    json_object_put(root);
-    return text;
+    return g_strconcat(json_object_to_json_string_ext(root, style), "\n", NULL);
 }
 
 bool access_has_expired(const access_entry *entry)

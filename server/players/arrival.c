@@ -26,7 +26,7 @@ static void search_spawn(task *self)
 {
     spawn_search *search = (spawn_search *)self;
     provisional_scope outer = provisional_begin(DEMAND_USUAL);
-    search->ok = generator_spawn(world_generator(self->srv->place), &search->spawn, &search->err);
+    search->ok = generator_spawn(server_generator(self->srv), &search->spawn, &search->err);
     search->missing = provisional_end(outer).missing;
 }
 

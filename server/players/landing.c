@@ -95,8 +95,8 @@ bool landing_prepare(server *srv, const game_version *version, landing how, pose
         around.count += ok;
     }
     if (ok)
-        *at = landing_place(*at, how, geo_height(generator_geo(world_generator(srv->place))), block_around,
-                            &around);
+        *at =
+            landing_place(*at, how, geo_height(generator_geo(server_generator(srv))), block_around, &around);
     for (int i = 0; i < around.count; i++)
         chunk_free(around.chunks[i]);
     return ok;

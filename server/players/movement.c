@@ -118,6 +118,7 @@ static void end_burial(task *self)
 {
     g_autofree burial *check = (burial *)self;
     player *who = server_player(self->srv, check->id);
+    /* A teleport under way takes them elsewhere, and this one would replace it. */
     if (who && check->is_buried && !who->journey)
         player_teleport(who, who->at, LAND_NEAR, NULL, NULL);
 }
@@ -130,6 +131,15 @@ void movement_unbury(player *who)
     *check =
         (burial){{.work = examine_burial, .done = end_burial}, who->id, who->out->version, .at = who->at};
     server_submit(who->srv, &check->base, PRIORITY_INTERACTIVE);
+}
+
+void movement_unbury_all(server *srv, column_box area)
+{
+    for (guint i = 0; i < srv->players->len; i++) {
+        player *who = srv->players->pdata[i];
+        if (box_contains(box_grown(area, 1), column_of_block(pose_block(who->at))))
+            movement_unbury(who);
+    }
 }
 
 static void on_teleport_accepted(player *who, reader *in, void *unused G_GNUC_UNUSED)

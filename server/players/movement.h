@@ -12,3 +12,5 @@ void movement_pin(player *who);
 void movement_abandon_journey(player *who);
 /* Lifts a player out of the blocks that may have appeared where they are. */
 void movement_unbury(player *who);
+/* The same for all who are in the area, or lean into it. */
+void movement_unbury_all(server *srv, column_box area);

@@ -125,6 +125,14 @@ void prop_restyle(prop *own, const prop_look *look)
     }
 }
 
+void prop_show(server *srv, prop **own, const prop_look *look, pose at, prop_audience audience)
+{
+    if (*own)
+        prop_restyle(*own, look);
+    else
+        *own = prop_new(srv, look, at, audience);
+}
+
 int32_t prop_entity(const prop *own)
 {
     return own->entity;

@@ -21,6 +21,8 @@ void prop_free(prop *own);
 /* These two send nothing when nothing changes. The kind must stay. */
 void prop_move(prop *own, pose to);
 void prop_restyle(prop *own, const prop_look *look);
+/* Makes `*own` at this place if it is NULL, and else only restyles it. */
+void prop_show(server *srv, prop **own, const prop_look *look, pose at, prop_audience audience);
 
 int32_t prop_entity(const prop *own);
 bool prop_is_seen(const prop *own);

@@ -159,9 +159,9 @@ static bool has_land_ahead(const flight *own)
 
 static void tell_state(const flight *own, bool waits)
 {
-    g_autofree char *state = own->is_paused ? g_strdup(" is paused: /tour resume")
-                             : waits        ? g_strdup(" waits for the land ahead")
-                                            : g_strdup(": sneak to leave");
+    const char *state = own->is_paused ? " is paused: /tour resume"
+                        : waits        ? " waits for the land ahead"
+                                       : ": sneak to leave";
     send_action_bar(own->who->out, RICH_TEXT({.words = own->path.name, .colour = "aqua"}, {.words = state}));
 }
 

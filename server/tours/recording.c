@@ -11,7 +11,7 @@ typedef struct {
     caller from;
     tour_shelf *shelf;
     tour_change kind;
-    char name[TOUR_NAME_SIZE];
+    char name[GIVEN_NAME_SIZE];
     pose eye;
     int number; /* of a waypoint, from 1; 0: the end */
     double speed;
@@ -121,9 +121,8 @@ static bool read_value(recording *own, const char *text, error *err)
 bool record_change(tour_shelf *shelf, const command_call *call, error *err)
 {
     const char *name = call->arguments[0].text;
-    if (g_utf8_strlen(name, -1) > TOUR_NAME_LETTERS || !g_regex_match_simple("^[\\w\\pM.-]+$", name, 0, 0))
-        return error_set(err, "a tour's name is up to %d letters, digits, dots, dashes and underscores",
-                         TOUR_NAME_LETTERS);
+    if (!given_name_check(name, "tour", err))
+        return false;
     g_autofree recording *own = g_new(recording, 1);
     *own = (recording){{.work = store_change, .done = report_change},
                        call->from,

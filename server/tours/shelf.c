@@ -2,8 +2,6 @@
 
 #include <pthread.h>
 
-#include "core/log.h"
-#include "server/commands/store_warps.h"
 #include "server/world/store.h"
 
 struct tour_shelf {
@@ -25,8 +23,7 @@ static GArray *load(store *db, error *err)
         if (sqlite3_column_int(rows, 0) == 0 || tours->len == 0)
             g_array_set_size(tours, tours->len + 1);
         tour *path = &g_array_index(tours, tour, tours->len - 1);
-        g_autofree char *name = text_printable((const char *)sqlite3_column_text(rows, 1));
-        g_utf8_strncpy(path->name, name, TOUR_NAME_LETTERS);
+        given_name_copy(path->name, (const char *)sqlite3_column_text(rows, 1));
         path->speed = sqlite3_column_double(rows, 2);
         path->loops = sqlite3_column_int(rows, 3);
         if (path->count < MOST_WAYPOINTS)
@@ -76,9 +73,9 @@ GArray *tour_shelf_list(tour_shelf *shelf)
 bool tour_shelf_find(tour_shelf *shelf, const char *name, tour *out)
 {
     g_autoptr(GArray) tours = tour_shelf_list(shelf);
-    g_autofree char *wanted = warp_key(name);
+    g_autofree char *wanted = given_name_key(name);
     for (guint i = 0; i < tours->len; i++) {
-        g_autofree char *key = warp_key(g_array_index(tours, tour, i).name);
+        g_autofree char *key = given_name_key(g_array_index(tours, tour, i).name);
         if (g_str_equal(key, wanted)) {
             *out = g_array_index(tours, tour, i);
             return true;
@@ -93,7 +90,7 @@ static bool run(store *db, const char *sql, const tour *path, const double *numb
     sqlite3_stmt *statement = store_prepare(db, sql, err);
     if (!statement)
         return false;
-    sqlite3_bind_text(statement, 1, warp_key(path->name), -1, g_free);
+    sqlite3_bind_text(statement, 1, given_name_key(path->name), -1, g_free);
     for (int i = 0; i < count; i++)
         sqlite3_bind_double(statement, 2 + i, numbers[i]);
     if (sqlite3_bind_parameter_count(statement) > 1 + count)

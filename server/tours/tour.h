@@ -3,13 +3,14 @@
 #include <glib.h>
 
 #include "net/pose.h"
+#include "server/commands/given_names.h"
 
-enum { TOUR_NAME_LETTERS = 32, TOUR_NAME_SIZE = 4 * TOUR_NAME_LETTERS + 1, MOST_WAYPOINTS = 100 };
+enum { MOST_WAYPOINTS = 100 };
 
 #define USUAL_TOUR_SPEED 10.0
 
 typedef struct {
-    char name[TOUR_NAME_SIZE];
+    char name[GIVEN_NAME_SIZE];
     double speed; /* blocks a second */
     bool loops;
     int count;

@@ -55,7 +55,7 @@ static bool show_waypoints(const command_call *call, error *err)
 static bool play(const command_call *call, error *err)
 {
     tour_desk *desk = call->context;
-    player *who = call->arguments[1].text ? call->arguments[1].who : call->who;
+    player *who = call_player(call, 1);
     tour path;
     if (!find_tour(desk->shelf, call->arguments[0].text, &path, err))
         return false;

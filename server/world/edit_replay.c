@@ -9,8 +9,7 @@ char *sign_to_json(const sign_text *text)
     for (int i = 0; i < 2 * SIGN_LINES; i++)
         json_object_array_add(
             lines, json_object_new_string(i < SIGN_LINES ? text->front[i] : text->back[i - SIGN_LINES]));
-    char *json = g_strdup(json_object_to_json_string(lines));
-    return json;
+    return g_strdup(json_object_to_json_string(lines));
 }
 
 static sign_text *sign_from_json(const char *json)

@@ -5,6 +5,7 @@
 #include <zip.h>
 
 #include "core/files.h"
+#include "core/text.h"
 #include "server/world/credits.h"
 #include "server/world/height_fit.h"
 #include "server/world/region_build.h"
@@ -170,8 +171,8 @@ static char *stage(const char *path, bool is_zip, error *err)
 bool world_export(world *place, chunk_area *area, export_options options, job_link *link, export_report *out,
                   error *err)
 {
-    g_autofree char *path = g_canonicalize_filename(options.path, NULL), *lower = g_ascii_strdown(path, -1);
-    bool is_zip = g_str_has_suffix(lower, ".zip");
+    g_autofree char *path = g_canonicalize_filename(options.path, NULL);
+    bool is_zip = text_matches("\\.zip$", path);
     g_autofree char *staging = stage(path, is_zip, err);
     if (!staging) {
         area_free(area);

@@ -2,13 +2,14 @@
 
 #include "core/files.h"
 #include "core/log.h"
+#include "core/threads.h"
 #include "gen/models/read/own_folders.h"
 #include "server/world/tuning.h"
 
 enum { MODELS_LISTED = 10000, DAYS_TO_RESUME = 7 };
 
 /* Two imports of one path would stage over each other. */
-static GMutex one_at_a_time;
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct {
     const import_order *order;
@@ -100,9 +101,9 @@ static void tidy_up(store *db, const GPtrArray *batches, bool is_published)
         log_warning("%s", err.message);
 }
 
-GPtrArray *import_files(world *place, const import_order *order, model_turnover *turnover, error *err)
+static GPtrArray *import_in_turn(world *place, const import_order *order, model_turnover *turnover,
+                                 error *err)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&one_at_a_time);
     g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free);
     bool ok = stage_all(place, order, batches, err);
     if (ok && batches->len > 0) {
@@ -115,6 +116,14 @@ GPtrArray *import_files(world *place, const import_order *order, model_turnover 
     }
     tidy_up(world_store(place), batches, ok);
     return ok ? g_steal_pointer(&batches) : NULL;
+}
+
+GPtrArray *import_files(world *place, const import_order *order, model_turnover *turnover, error *err)
+{
+    pthread_mutex_lock(&one_at_a_time);
+    GPtrArray *batches = import_in_turn(place, order, turnover, err);
+    pthread_mutex_unlock(&one_at_a_time);
+    return batches;
 }
 
 void import_recover(world *place)

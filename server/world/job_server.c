@@ -1,12 +1,12 @@
 /* The server's side of jobs: a thread that accepts them, and one more for each. */
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "core/json_fields.h"
 #include "core/log.h"
+#include "core/threads.h"
 #include "server/world/job_link.h"
 
 enum { MOST_JOBS = 8, SEND_TIMEOUT_SECONDS = 5 };
@@ -75,8 +75,7 @@ static bool start_job(job_server *server, int socket)
     if (!free_slot || !(free_slot->stream = fdopen(socket, "r")))
         return false;
     free_slot->server = server;
-    if (pthread_create(&free_slot->thread, NULL, serve_job, free_slot) != 0)
-        g_error("cannot start a thread for a job");
+    free_slot->thread = thread_start(serve_job, free_slot);
     return true;
 }
 
@@ -113,8 +112,7 @@ job_server *job_server_start(world *place, const job_kind *const *kinds, error *
     server->place = place;
     server->kinds = kinds;
     server->listener = listener;
-    if (pthread_create(&server->thread, NULL, accept_jobs, server) != 0)
-        g_error("cannot start the thread that takes jobs");
+    server->thread = thread_start(accept_jobs, server);
     return server;
 }
 

@@ -6,7 +6,9 @@
 #include "core/json_fields.h"
 #include "core/log.h"
 #include "core/order.h"
+#include "core/threads.h"
 #include "core/units.h"
+#include "gen/field/outline.h"
 #include "gen/osm/links.h"
 #include "gen/supply.h"
 #include "server/world/import.h"
@@ -18,7 +20,7 @@ enum { MOST_LANDMARKS = 1000, LOOK_EVERY_S = 1, RETRY_AFTER_S = 300, LONGEST_TIT
 
 typedef enum { LANDMARK_SETTLED, LANDMARK_UNUSABLE, LANDMARK_UNREACHABLE } outcome;
 
-static GMutex one_at_a_time;
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 
 static bool is_wanted(world *place)
 {
@@ -66,8 +68,7 @@ static model_options options_for(const geo *frame, const model_link *link, json_
 /* Anyone may upload, so only letters and digits of it reach a file's name. */
 static char *plain_text(json_object *info, const char *key)
 {
-    const char *given = json_get_text(info, key);
-    g_autofree char *valid = g_utf8_make_valid(given ? given : "", -1);
+    g_autofree char *valid = g_utf8_make_valid(json_get_text_or_empty(info, key), -1);
     g_autofree char *start = g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), LONGEST_TITLE));
     g_auto(GStrv) words = g_regex_split_simple("\\W+", start, 0, 0);
     g_autofree char *joined = g_strjoinv(" ", words);
@@ -97,8 +98,7 @@ static bool import_landmark(world *place, const model_link *link, json_object *i
         return false;
     g_autofree char *credit = g_strdup_printf(
         "%s, by user %s of https://3dmr.eu/model/%" G_GINT64_FORMAT ", %s; turned into blocks\n", title,
-        author, link->model,
-        json_object_get_int(json_object_object_get(info, "license")) == 0 ? "CC0 1.0" : "CC BY 4.0");
+        author, link->model, json_get_int(info, "license") == 0 ? "CC0 1.0" : "CC BY 4.0");
     g_autofree char *credit_path = g_build_filename(folder, "CREDIT.txt", NULL);
     log_info("Placed the landmark %s from the 3D Model Repository.", title);
     return file_replace(credit_path, credit, strlen(credit), err);
@@ -114,7 +114,7 @@ static outcome place_landmark(world *place, const model_link *link, error *err)
     int64_t standing = 0;
     if (g_file_test(mark, G_FILE_TEST_EXISTS))
         return LANDMARK_SETTLED;
-    column_pos at = {(int32_t)floor(link->point.x), (int32_t)floor(link->point.z)};
+    column_pos at = column_of_point(link->point);
     if (!store_model_at(world_store(place), at, &standing, err))
         return LANDMARK_UNUSABLE;
     if (standing)
@@ -159,12 +159,12 @@ static bool place_all(world *place, column_box area, job_link *job)
     area = box_intersection(area, generator_border(gen));
     for (guint i = 0, tried = 0; i < links->len && tried < MOST_LANDMARKS; i++) {
         const model_link *link = &g_array_index(links, model_link, i);
-        if (!box_contains(area, (column_pos){(int32_t)floor(link->point.x), (int32_t)floor(link->point.z)}))
+        if (!box_contains(area, column_of_point(link->point)))
             continue;
         tried++;
-        g_mutex_lock(&one_at_a_time);
+        pthread_mutex_lock(&one_at_a_time);
         outcome result = place_landmark(place, link, &err);
-        g_mutex_unlock(&one_at_a_time);
+        pthread_mutex_unlock(&one_at_a_time);
         if (downloads_are_interrupted(generator_downloads(gen)) || (job && !job_progress(job, 0, 0)))
             return false;
         if (result == LANDMARK_SETTLED || world_config(place)->download.offline)
@@ -189,7 +189,7 @@ void landmarks_fetch(world *place, column_box area, job_link *link)
 
 struct landmark_watch {
     world *place;
-    GThread *thread;
+    pthread_t thread;
     GAsyncQueue *stop;
 };
 
@@ -215,8 +215,8 @@ landmark_watch *landmarks_watch(world *place)
     if (!is_wanted(place))
         return NULL;
     landmark_watch *watch = g_new(landmark_watch, 1);
-    *watch = (landmark_watch){place, NULL, g_async_queue_new()};
-    watch->thread = g_thread_new("landmarks", keep_watch, watch);
+    *watch = (landmark_watch){place, .stop = g_async_queue_new()};
+    watch->thread = thread_start(keep_watch, watch);
     return watch;
 }
 
@@ -225,7 +225,7 @@ void landmarks_unwatch(landmark_watch *watch)
     if (!watch)
         return;
     g_async_queue_push(watch->stop, watch);
-    g_thread_join(watch->thread);
+    pthread_join(watch->thread, NULL);
     g_async_queue_unref(watch->stop);
     g_free(watch);
 }

@@ -1,7 +1,7 @@
 /* What an open world is made of. For the files of this folder only. */
 #pragma once
-#include <pthread.h>
 
+#include "core/threads.h"
 #include "nbt/level.h"
 #include "server/world/activity.h"
 #include "server/world/edit_log.h"
@@ -49,13 +49,6 @@ struct world {
     atomic_uint_fast64_t work_counts[WORK_KINDS], work_microseconds[WORK_KINDS];
     atomic_uint_fast64_t work_peaks[WORK_KINDS][RECENT_SECONDS]; /* the second << 32 | the microseconds */
 };
-
-/* Waits for the condition, but no longer than until `g_get_monotonic_time` reaches `time`. */
-static inline void wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, gint64 time)
-{
-    struct timespec until = {time / G_USEC_PER_SEC, time % G_USEC_PER_SEC * 1000};
-    pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until);
-}
 
 /* world.c */
 

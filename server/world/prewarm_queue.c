@@ -164,8 +164,7 @@ bool prewarm_queue_start(world *place, error *err)
     pthread_cond_init(&queue->changed, NULL);
     if (first_waiting(queue))
         log_info("Pre-warming goes on where it was; /prewarm shows it.");
-    if (pthread_create(&queue->foreman, NULL, oversee, queue) != 0)
-        g_error("cannot start the thread that runs pre-warm jobs");
+    queue->foreman = thread_start(oversee, queue);
     return true;
 }
 

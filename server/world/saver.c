@@ -1,5 +1,6 @@
 /* Decides when the regions that players have touched or edited are completed and saved. */
 #include "core/log.h"
+#include "core/threads.h"
 #include "server/world/keys.h"
 #include "server/world/region_build.h"
 
@@ -186,8 +187,7 @@ saver *saver_start(world *place)
     background->unsaved = xz_table_new(NULL);
     pthread_mutex_init(&background->lock, NULL);
     pthread_cond_init(&background->changed, NULL);
-    if (pthread_create(&background->thread, NULL, schedule, background) != 0)
-        g_error("cannot start the thread that saves regions");
+    background->thread = thread_start(schedule, background);
     return background;
 }
 

@@ -2,13 +2,14 @@
 
 #include "core/hash.h"
 #include "core/log.h"
+#include "core/threads.h"
 #include "core/units.h"
 #include "gen/models/import/seating.h"
 
 /* Chunks and edits wait for a transaction, and a model may have to be voxelized within it. */
 enum { LONGEST_TRANSACTION_US = 100000, AREAS_TOLD_APART = 64 };
 
-static GMutex one_at_a_time;
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 
 static map_point turned_about(map_point point, map_point pivot, double degrees)
 {
@@ -159,16 +160,16 @@ static bool tune_all(world *place, const GArray *ids, const tuning_order *order,
 
 bool tuning_apply(world *place, const GArray *ids, const tuning_order *order, error *err)
 {
-    g_mutex_lock(&one_at_a_time);
+    pthread_mutex_lock(&one_at_a_time);
     bool ok = tune_all(place, ids, order, err);
-    g_mutex_unlock(&one_at_a_time);
+    pthread_mutex_unlock(&one_at_a_time);
     return ok;
 }
 
 void tunings_reapply(world *place)
 {
     error err;
-    g_mutex_lock(&one_at_a_time);
+    pthread_mutex_lock(&one_at_a_time);
     g_autoptr(GArray) ids = store_tunings_hand_on(world_store(place), &err);
     if (!ids || !tune_all(place, ids, &(tuning_order){.verb = TUNE_SHIFT}, &err))
         log_warning("the earlier tuning of the models is not restored: %s", err.message);
@@ -176,7 +177,7 @@ void tunings_reapply(world *place)
         log_info("Models that stay moved, hidden or removed as before: %u. `terrablock models DIR --tuned` "
                  "lists them.",
                  ids->len);
-    g_mutex_unlock(&one_at_a_time);
+    pthread_mutex_unlock(&one_at_a_time);
 }
 
 static void put_step(GString *words, double metres, const char *more, const char *less)

@@ -1,5 +1,6 @@
 #include "gen/models/import/pipeline.h"
 
+#include "core/threads.h"
 #include "gen/models/import/seating.h"
 #include "gen/models/model_limits.h"
 
@@ -24,7 +25,7 @@ typedef struct pipeline pipeline;
 
 typedef struct {
     pipeline *line;
-    GThread *thread;
+    pthread_t thread;
     GPtrArray *warnings;
     texture_store *textures;
 } voxelizer;
@@ -37,8 +38,8 @@ struct pipeline {
     const char *file_name;
     voxelizer *own; /* the calling thread's */
 
-    GMutex lock;
-    GCond has_work, has_result;
+    pthread_mutex_t lock;
+    pthread_cond_t has_work, has_result;
     slot slots[WINDOW_MODELS];
     size_t queued, started, collected; /* counts of models, each no more than the one before */
     bool is_ending;
@@ -89,30 +90,30 @@ static void build_next(voxelizer *self)
 {
     pipeline *line = self->line;
     slot *task = &line->slots[line->started++ % WINDOW_MODELS];
-    g_mutex_unlock(&line->lock);
+    pthread_mutex_unlock(&line->lock);
     error err;
     if (task->source.place.mode == ALTITUDE_SURVEYED)
         texture_store_forgive(self->textures);
     if (!batch_model(line->site, &task->source, self->textures, &task->built, &task->cost, &err))
         task->failure = reason_for_skipping(&task->source, &err);
     release_source(&task->source);
-    g_mutex_lock(&line->lock);
+    pthread_mutex_lock(&line->lock);
     task->is_done = true;
-    g_cond_signal(&line->has_result);
+    pthread_cond_signal(&line->has_result);
 }
 
 static void *voxelize_until_end(void *context)
 {
     voxelizer *self = context;
     pipeline *line = self->line;
-    g_mutex_lock(&line->lock);
+    pthread_mutex_lock(&line->lock);
     while (!line->is_ending) {
         if (line->started < line->queued)
             build_next(self);
         else
-            g_cond_wait(&line->has_work, &line->lock);
+            pthread_cond_wait(&line->has_work, &line->lock);
     }
-    g_mutex_unlock(&line->lock);
+    pthread_mutex_unlock(&line->lock);
     return NULL;
 }
 
@@ -173,23 +174,23 @@ static bool pass_on(pipeline *line, slot *task, error *err)
 static bool collect(pipeline *line, size_t most, error *err)
 {
     bool ok = true;
-    g_mutex_lock(&line->lock);
+    pthread_mutex_lock(&line->lock);
     while (ok && line->collected < line->queued) {
         slot *oldest = &line->slots[line->collected % WINDOW_MODELS];
         if (oldest->is_done) {
             line->collected++;
-            g_mutex_unlock(&line->lock);
+            pthread_mutex_unlock(&line->lock);
             ok = pass_on(line, oldest, err);
-            g_mutex_lock(&line->lock);
+            pthread_mutex_lock(&line->lock);
         } else if (line->queued - line->collected <= most && line->weight <= WINDOW_BYTES) {
             break;
         } else if (line->started < line->queued) {
             build_next(line->own);
         } else {
-            g_cond_wait(&line->has_result, &line->lock);
+            pthread_cond_wait(&line->has_result, &line->lock);
         }
     }
-    g_mutex_unlock(&line->lock);
+    pthread_mutex_unlock(&line->lock);
     return ok;
 }
 
@@ -241,23 +242,23 @@ static bool receive(void *context, const source_model *source, error *err)
     *task = (slot){.number = number, .weight = weight_of(source)};
     task->source = take_over(source);
     line->weight += task->weight;
-    g_mutex_lock(&line->lock);
+    pthread_mutex_lock(&line->lock);
     line->queued++;
-    g_cond_signal(&line->has_work);
-    g_mutex_unlock(&line->lock);
+    pthread_cond_signal(&line->has_work);
+    pthread_mutex_unlock(&line->lock);
     return collect(line, WINDOW_MODELS - 1, err);
 }
 
 static void end_voxelizers(pipeline *line, voxelizer *all, int count)
 {
-    g_mutex_lock(&line->lock);
+    pthread_mutex_lock(&line->lock);
     line->is_ending = true;
-    g_cond_broadcast(&line->has_work);
-    g_mutex_unlock(&line->lock);
+    pthread_cond_broadcast(&line->has_work);
+    pthread_mutex_unlock(&line->lock);
     GPtrArray *warnings = line->notes->warnings;
     for (voxelizer *one = all; one < all + count; one++) {
-        if (one->thread)
-            g_thread_join(one->thread);
+        if (one != line->own)
+            pthread_join(one->thread, NULL);
         for (guint i = 0; i < one->warnings->len && warnings->len < LIMIT_NOTES; i++) {
             if (!g_ptr_array_find_with_equal_func(warnings, one->warnings->pdata[i], g_str_equal, NULL))
                 g_ptr_array_add(warnings, g_strdup(one->warnings->pdata[i]));
@@ -313,13 +314,14 @@ bool pipeline_run(const char *path, const model_options *options, const batch_si
                        .cost_left = LIMIT_FILE_SURFACE,
                        .ready = ready,
                        .held = held};
-    g_mutex_init(&line->lock);
-    g_cond_init(&line->has_work);
-    g_cond_init(&line->has_result);
+    pthread_mutex_init(&line->lock, NULL);
+    pthread_cond_init(&line->has_work, NULL);
+    pthread_cond_init(&line->has_result, NULL);
     for (voxelizer *one = voxelizers; one < voxelizers + threads; one++) {
         *one = (voxelizer){.line = line, .warnings = g_ptr_array_new_with_free_func(g_free)};
         one->textures = texture_store_new(one->warnings);
-        one->thread = one == line->own ? NULL : g_thread_new("voxelize", voxelize_until_end, one);
+        if (one != line->own)
+            one->thread = thread_start(voxelize_until_end, one);
     }
     bool ok = model_file_read(path, options, &line->sink, err) && collect(line, 0, err) &&
               write_out(line, ready, err);
@@ -334,8 +336,8 @@ bool pipeline_run(const char *path, const model_options *options, const batch_si
     }
     sum_up(line);
     g_free(line->first_outsider);
-    g_mutex_clear(&line->lock);
-    g_cond_clear(&line->has_work);
-    g_cond_clear(&line->has_result);
+    pthread_mutex_destroy(&line->lock);
+    pthread_cond_destroy(&line->has_work);
+    pthread_cond_destroy(&line->has_result);
     return ok;
 }

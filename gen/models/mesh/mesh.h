@@ -84,7 +84,7 @@ void mesh_transform(mesh *shape, transform by);
 bounds mesh_bounds(const mesh *shape, const transform *by);
 /* To the precision that `mesh_encode` keeps. */
 void mesh_round(mesh *shape);
-/* Compressed; images are named by their hash. docs/models.md gives the layout. */
+/* Compressed; images are named by their hash. docs/formats.md gives the layout. */
 void mesh_encode(const mesh *shape, buffer *out);
 /* Materials get their `image_hash`, but no image. NULL when the bytes are damaged, or of a newer format. */
 mesh *mesh_decode(reader packed);

@@ -1,4 +1,4 @@
-/* A mesh as the store keeps it. docs/models.md gives the layouts. */
+/* A mesh as the store keeps it. docs/formats.md gives the layouts. */
 #include "core/hash.h"
 #include "gen/models/mesh/mesh.h"
 #include "gen/models/packing.h"

@@ -4,6 +4,7 @@
 
 #include "gen/models/model_limits.h"
 #include "gen/models/read/decimal.h"
+#include "gen/models/read/xml.h"
 
 enum { BLOCK_BYTES = 64 << 10, FIELDS_PER_ATTRIBUTE = 5 };
 
@@ -160,11 +161,7 @@ static void on_doctype(void *context, const xmlChar *name G_GNUC_UNUSED,
 static void on_error(void *context, xmlError *cause)
 {
     parser_state *state = context;
-    if (cause->level < XML_ERR_FATAL || state->failed)
-        return;
-    state->failed = true;
-    g_autofree char *message = g_strdup(cause->message ? cause->message : "");
-    error_set(state->err, "not well-formed XML at line %d: %s", cause->line, g_strchomp(message));
+    state->failed = state->failed || !xml_check_error(cause, state->err);
 }
 
 static int on_read(void *context, char *out, int size)

@@ -25,14 +25,18 @@ static error *stop(void *context)
     return state_of(context)->err;
 }
 
+bool xml_check_error(const xmlError *cause, error *err)
+{
+    if (cause->level < XML_ERR_FATAL)
+        return true;
+    g_autofree char *message = g_strdup(cause->message ? cause->message : "");
+    return error_set(err, "not well-formed XML at line %d: %s", cause->line, g_strchomp(message));
+}
+
 static void on_error(void *context, xmlError *cause)
 {
     parse_state *state = state_of(context);
-    if (cause->level < XML_ERR_FATAL || state->failed)
-        return;
-    state->failed = true;
-    g_autofree char *message = g_strdup(cause->message ? cause->message : "");
-    error_set(state->err, "not well-formed XML at line %d: %s", cause->line, g_strchomp(message));
+    state->failed = state->failed || !xml_check_error(cause, state->err);
 }
 
 static void on_doctype(void *context, const xmlChar *name G_GNUC_UNUSED,

@@ -2,10 +2,13 @@
  * Every function that takes a node accepts NULL. */
 #pragma once
 #include <libxml/tree.h>
+#include <libxml/xmlerror.h>
 
 #include "core/error.h"
 
 xmlDoc *xml_parse(GBytes *bytes, error *err);
+/* Fails unless the parser can go on after it. */
+bool xml_check_error(const xmlError *cause, error *err);
 
 bool xml_is(const xmlNode *node, const char *name);
 /* The first of `node` and its later siblings that is an element of this name; NULL matches any name. */

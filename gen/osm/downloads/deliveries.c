@@ -36,10 +36,10 @@ GArray *osm_deliveries(osm_index *index, column_box area)
     osm_stock *stock = index->stock;
     if (!stock)
         return list;
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     add_indexed(stock, stock->extracts, earth_area_of(index->frame, area), list);
     add_indexed(stock, stock->answers, earth_area_of(index->frame, area), list);
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     return list;
 }
 

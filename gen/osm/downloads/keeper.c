@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/log.h"
 #include "core/provisional.h"
+#include "core/threads.h"
 #include "gen/osm/downloads/stock_state.h"
 #include "gen/osm/indexing/build.h"
 #include "gen/osm/read/extent.h"
@@ -17,7 +18,7 @@ enum { MOST_ANSWERS = 900 };
 void keeper_wake(osm_stock *stock)
 {
     stock->has_news = true;
-    g_cond_broadcast(&stock->changed);
+    pthread_cond_broadcast(&stock->changed);
 }
 
 static parcel *parcel_at(const GArray *list, guint i)
@@ -119,9 +120,9 @@ static void look_for_list(osm_stock *stock)
     earth_area world = earth_area_of(frame, geo_square(frame, stock->world.border));
     lat_lon origin = {stock->world.origin_lat, stock->world.origin_lon};
     /* Nobody else uses `geos` before there are extracts. */
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     g_autoptr(GPtrArray) regions = regions_choose(stock->geos, result.path, world, origin, &result.why);
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     if (!regions) {
         download_reject(stock->net, &room.request, result.why.message);
         return;
@@ -290,9 +291,9 @@ static void index_arrivals(osm_stock *stock, guint extract_count)
         return;
     }
     osm_recipe recipe = recipe_of(stock, files);
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     bool ok = osm_load_or_build(stock->index, &recipe, &err);
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     if (ok)
         note_edition(stock, files, key);
     else if (!stock->is_closing)
@@ -359,21 +360,21 @@ static void keep(osm_stock *stock)
 void *keeper_run(void *context)
 {
     osm_stock *stock = context;
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     while (!stock->is_closing) {
         if (stock->is_asked) {
             stock->has_news = false;
             stock->is_busy = true;
             keep(stock);
             stock->is_busy = false;
-            g_cond_broadcast(&stock->changed);
+            pthread_cond_broadcast(&stock->changed);
         }
         int64_t until = g_get_monotonic_time() + (stock->failing_since ? G_TIME_SPAN_SECOND : LOOK_EVERY);
         while (!(stock->has_news && stock->is_asked) && !stock->is_closing &&
-               g_cond_wait_until(&stock->changed, &stock->lock, until)) {
+               wait_until(&stock->changed, &stock->lock, until)) {
             /* others wait on the same condition */
         }
     }
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     return NULL;
 }

@@ -1,6 +1,7 @@
 /* What queries and commands want of the downloads. */
 #include "core/log.h"
 #include "core/provisional.h"
+#include "core/threads.h"
 #include "gen/osm/downloads/stock_state.h"
 #include "gen/osm/read/extent.h"
 
@@ -18,9 +19,9 @@ static void on_download(void *context)
     osm_stock *stock = context;
     if (stock->is_whole && !downloads_are_interrupted(stock->net))
         return;
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     keeper_wake(stock);
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
 }
 
 static void clear_parcel(void *item)
@@ -55,13 +56,13 @@ void osm_download(osm_index *index, downloads *net, bool is_founding)
                          .answers = parcels_new()};
     stock->world.border = stock->world.border > 0 ? stock->world.border : HOME_M;
     stock->home = geo_square(index->frame, MIN(stock->world.border, HOME_M));
-    g_mutex_init(&stock->lock);
-    g_cond_init(&stock->changed);
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_init(&stock->lock, NULL);
+    pthread_cond_init(&stock->changed, NULL);
+    pthread_mutex_lock(&stock->lock);
     keeper_restore(stock);
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     index->stock = stock;
-    stock->keeper = g_thread_new("openstreetmap", keeper_run, stock);
+    stock->keeper = thread_start(keeper_run, stock);
     downloads_listen(net, on_download, stock);
 }
 
@@ -70,11 +71,11 @@ void stock_free(osm_stock *stock)
     if (!stock)
         return;
     downloads_unlisten(stock->net, on_download, stock);
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     stock->is_closing = true;
     keeper_wake(stock);
-    g_mutex_unlock(&stock->lock);
-    g_thread_join(stock->keeper);
+    pthread_mutex_unlock(&stock->lock);
+    pthread_join(stock->keeper, NULL);
     for (guint i = 0; i < stock->extracts->len; i++)
         region_free(stock->geos, g_array_index(stock->extracts, parcel, i).region);
     g_array_unref(stock->extracts);
@@ -160,7 +161,7 @@ static void wait_for(osm_stock *stock, column_box area, bool is_silent)
     for (want(stock, area, true); is_coming(stock, area); want(stock, area, true)) {
         if (!is_silent)
             tell_of_waiting(stock, since);
-        g_cond_wait_until(&stock->changed, &stock->lock, g_get_monotonic_time() + G_TIME_SPAN_SECOND);
+        wait_until(&stock->changed, &stock->lock, g_get_monotonic_time() + G_TIME_SPAN_SECOND);
     }
 }
 
@@ -182,11 +183,11 @@ void stock_demand(osm_stock *stock, column_box area)
 {
     if (stock->is_whole)
         return;
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     ask(stock, near_part(area));
     if (!is_final(stock, near_part(area)))
         provisional_note(SUPPLIER(SUPPLIER_OSM));
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
 }
 
 bool osm_await(osm_index *index, column_box area, error *err)
@@ -195,7 +196,7 @@ bool osm_await(osm_index *index, column_box area, error *err)
     if (!stock || stock->is_whole)
         return true;
     column_box reach = near_part(box_grown(area, FARTHEST_LOOK));
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     ask(stock, reach);
     /* A player waits for the first kilometre, which takes seconds, but not for an extract. */
     bool is_put_off =
@@ -204,7 +205,7 @@ bool osm_await(osm_index *index, column_box area, error *err)
             : provisional_demand() == DEMAND_SOON && stock->lacks_first && !stock->failing_since &&
                   g_get_monotonic_time() < stock->opened + PATIENCE_S * G_TIME_SPAN_SECOND / 2 &&
                   boxes_overlap(area, stock->first);
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     return !is_put_off || provisional_put_off(err);
 }
 
@@ -218,7 +219,7 @@ bool stock_suits_overpass(const osm_stock *stock, column_box area)
 static void wait_for_keeper(osm_stock *stock)
 {
     while ((stock->is_busy || (stock->has_news && stock->is_asked)) && !downloads_are_interrupted(stock->net))
-        g_cond_wait(&stock->changed, &stock->lock);
+        pthread_cond_wait(&stock->changed, &stock->lock);
 }
 
 /* Releases the lock meanwhile, and returns with the keeper at rest. */
@@ -226,9 +227,9 @@ static bool fetch_again(osm_stock *stock, download_request *request, int64_t sin
                         error *err)
 {
     request->fresh_since = since;
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     bool ok = download_wait(stock->net, request, PATIENCE_S, out) == DOWNLOAD_DATA;
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     wait_for_keeper(stock);
     return ok || error_set(err, "%s", out->why.message);
 }
@@ -286,7 +287,7 @@ bool osm_fetch(osm_index *index, column_box area, bool refresh, error *err)
     if (!stock)
         return true;
     int64_t since = g_get_real_time();
-    g_mutex_lock(&stock->lock);
+    pthread_mutex_lock(&stock->lock);
     bool ok = fetch(stock, box_grown(area, FARTHEST_LOOK), err);
     if (ok && refresh) {
         earth_area part = earth_area_of(index->frame, area);
@@ -298,6 +299,6 @@ bool osm_fetch(osm_index *index, column_box area, bool refresh, error *err)
         ok = ok &&
              (stock->retry_at < g_get_monotonic_time() || error_set(err, "the new map could not be indexed"));
     }
-    g_mutex_unlock(&stock->lock);
+    pthread_mutex_unlock(&stock->lock);
     return ok;
 }

@@ -1,5 +1,6 @@
 /* What the files behind stock.h share. */
 #pragma once
+#include "core/threads.h"
 #include "gen/osm/downloads/regions.h"
 #include "gen/osm/downloads/requests.h"
 #include "gen/osm/downloads/stock.h"
@@ -29,12 +30,12 @@ struct osm_stock {
     column_box home, first;
     bool is_founding;
     int64_t opened;
-    GThread *keeper;
+    pthread_t keeper;
     atomic_bool is_closing;
     atomic_bool is_whole; /* nothing is lacking anywhere */
 
-    GMutex lock; /* of the rest */
-    GCond changed;
+    pthread_mutex_t lock; /* of the rest */
+    pthread_cond_t changed;
     bool has_news, is_asked, is_busy;
     geos_context geos;
     bool has_list, lacks_first;

@@ -6,6 +6,7 @@
 
 #include "config/lat_lon.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "gen/osm/read/extent.h"
 #include "gen/osm/read/pbf.h"
 #include "gen/osm/read/text_formats.h"
@@ -26,8 +27,7 @@ static bool read_clip(const char *text, fixed_box *out, error *err)
 /* Other JSON and XML in a folder, such as a raster's sidecar, says so by a second ending. */
 static bool is_named_like_osm(const char *name)
 {
-    return g_regex_match_simple("\\.(osm|pbf|(?<!\\.aux\\.|\\.geo\\.)(xml|json))(\\.gz|\\.bz2)?$", name,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return text_matches("\\.(osm|pbf|(?<!\\.aux\\.|\\.geo\\.)(xml|json))(\\.gz|\\.bz2)?$", name);
 }
 
 static bool add_folder(GArray *files, osm_file model, const char *folder, error *err)

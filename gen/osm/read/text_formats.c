@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/text.h"
+
 element_draft element_draft_new(const element_sink *sink)
 {
     return (element_draft){.sink = sink,
@@ -89,7 +91,7 @@ fixed_place place_in_degrees(const char *lat, const char *lon)
 
 bool check_remark(const char *remark, error *err)
 {
-    if (!g_regex_match_simple("error|timed out|out of memory", remark, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (!text_matches("error|timed out|out of memory", remark))
         return true;
     g_autofree char *words = g_strstrip(g_strdup(remark));
     return error_set(err,

@@ -3,7 +3,7 @@
 #pragma once
 #include "gen/osm/feature.h"
 #include "gen/osm/read/element.h"
-#include "gen/osm/read/text_stream.h"
+#include "gen/text/text_stream.h"
 
 bool osm_xml_read(text_stream *in, const element_sink *sink, error *err);
 bool osm_json_read(text_stream *in, const element_sink *sink, error *err);

@@ -1,5 +1,5 @@
 /* Control points from a spreadsheet, which may have a title above its headings. */
-#include "gen/osm/read/sheet.h"
+#include "gen/text/sheet.h"
 #include "server/design/files/point_rows.h"
 
 #define POSITION_HEADING "(^|[,;\t|])[ \"]*(lat|latitude|x|easting|wkt|geometry)([^a-z]|$)"

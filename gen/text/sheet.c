@@ -1,12 +1,12 @@
-#include "gen/osm/read/sheet.h"
+#include "gen/text/sheet.h"
 
 #include <string.h>
 
-#include "gen/osm/read/text_stream.h"
+#include "gen/text/text_stream.h"
 
 enum { MOST_BYTES = 16 << 20 };
 
-static GString *whole_text(const char *path, error *err)
+GString *sheet_text(const char *path, error *err)
 {
     g_autoptr(text_stream) in = text_stream_open(path, err);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -71,7 +71,7 @@ static void clear_row(void *row)
 
 GArray *sheet_read(const char *path, const char *heading, error *err)
 {
-    g_autoptr(GString) text = whole_text(path, err);
+    g_autoptr(GString) text = sheet_text(path, err);
     if (!text)
         return NULL;
     char separator = separator_of(text->str, heading);

@@ -1,4 +1,4 @@
-#include "gen/osm/read/text_stream.h"
+#include "gen/text/text_stream.h"
 
 #include <bzlib.h>
 #include <errno.h>

@@ -8,6 +8,9 @@ typedef struct {
     char separator;
 } sheet_row;
 
+/* All of it as UTF-8, for tables whose rows have a looser form. The caller frees it. */
+GString *sheet_text(const char *path, error *err);
+
 /* Of sheet_row, without empty rows and those that start with #. Cells are parted by whichever of comma,
  * semicolon, tab and bar stands most in the first line that `heading` matches. The caller frees it. */
 GArray *sheet_read(const char *path, const char *heading, error *err);

@@ -1,0 +1,21 @@
+/* Threads and locks are POSIX's throughout, since ThreadSanitizer cannot see GLib's. */
+#pragma once
+#include <glib.h>
+#include <pthread.h>
+#include <stdbool.h>
+
+/* Ends the program if the system has no thread to give. */
+static inline pthread_t thread_start(void *(*run)(void *context), void *context)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, context) != 0)
+        g_error("cannot start a thread");
+    return thread;
+}
+
+/* Waits for the condition, but no longer than until `g_get_monotonic_time` reaches `time`: then false. */
+static inline bool wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, gint64 time)
+{
+    struct timespec until = {time / G_USEC_PER_SEC, time % G_USEC_PER_SEC * 1000};
+    return pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until) == 0;
+}

@@ -1,7 +1,7 @@
 // Choosing an area, its estimate, and starting the job.
 import { boxAround, nearestInBox } from '../app/boxes.js';
 import { byId, showFacts } from '../app/dom.js';
-import { distance, duration, number, size } from '../app/words.js';
+import { duration, extent, number, size } from '../app/words.js';
 import { act, askAsAdmin } from './token.js';
 
 /** @import { Page } from '../app/page.js' */
@@ -36,9 +36,8 @@ function visibleArea({ camera, world }) {
  */
 function showEstimate({ projection }, { box }, estimate) {
   const { chunks, chunks_saved: saved, disk_bytes: needed, free_disk_bytes: free } = estimate;
-  const sides = [box.max_x + 1 - box.min_x, box.max_z + 1 - box.min_z];
   showFacts(byId('estimate-facts'), {
-    Area: sides.map((blocks) => distance(projection.metres(blocks))).join(' × '),
+    Area: extent(box, projection),
     Chunks: number(chunks),
     'Already saved': saved > 0 && number(saved),
     Disk: `about ${size(needed)}${free === null ? '' : ` of ${size(free)} free`}`,

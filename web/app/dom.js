@@ -92,3 +92,13 @@ export function avatar(name) {
   node.style.setProperty('--hue', String(hue));
   return node;
 }
+
+/**
+ * What stands for a player in a view, and the arrow in it that the view turns.
+ * @param {string} name
+ */
+export function playerMarker(name) {
+  const heading = element('span', { class: 'heading' });
+  const content = element('div', { class: 'player' }, heading, avatar(name), element('span', { class: 'label' }, name));
+  return { content, heading };
+}

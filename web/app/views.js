@@ -86,5 +86,4 @@ export function setUpViews(page) {
     document.body.dataset.view = name;
   });
   for (const kind of VIEWS) addView(page, kind);
-  byId('view-switch').hidden = VIEWS.length < 2;
 }

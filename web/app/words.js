@@ -1,6 +1,7 @@
 // Numbers and names as people read them.
 
-/** @import { LatLon } from './types.js' */
+/** @import { Projection } from './projection.js' */
+/** @import { Box, LatLon } from './types.js' */
 
 /**
  * @param {number} value
@@ -18,6 +19,13 @@ export const count = (value, noun) => `${number(value)} ${noun}${Math.round(valu
 /** @param {number} metres */
 export const distance = (metres) =>
   Math.abs(metres) < 999.5 ? `${number(metres, Math.abs(metres) < 100 ? 1 : 0)} m` : `${number(metres / 1000, 2)} km`;
+
+/**
+ * @param {Box} box
+ * @param {Projection} projection
+ */
+export const extent = (box, projection) =>
+  [box.max_x + 1 - box.min_x, box.max_z + 1 - box.min_z].map((side) => distance(projection.metres(side))).join(' × ');
 
 /** @param {number} bytes */
 export function size(bytes) {

@@ -1,6 +1,6 @@
 // Players, GPS poles and the pin, as labels over the picture, so that no building hides them.
 import { columnCentre } from '../app/boxes.js';
-import { avatar, element, icon, mirror } from '../app/dom.js';
+import { element, icon, mirror, playerMarker } from '../app/dom.js';
 import { mirrorPoles } from '../app/poles.js';
 import { placeLabel } from '../scene/stage.js';
 
@@ -16,8 +16,7 @@ import { placeLabel } from '../scene/stage.js';
  * @param {Player} player
  */
 function addPlayer(labels, page, orbit, { name }) {
-  const heading = element('span', { class: 'heading' });
-  const content = element('div', { class: 'player' }, heading, avatar(name), element('span', { class: 'label' }, name));
+  const { content, heading } = playerMarker(name);
   const label = labels.appendChild(element('div', { class: 'marker' }, content));
   content.addEventListener('click', () => page.follow(name));
   return {

@@ -2,11 +2,11 @@
 import { token } from '../admin/token.js';
 import { boxHolds, columnCentre } from '../app/boxes.js';
 import { byId, element, mirror } from '../app/dom.js';
-import { FLAT_VIEW } from '../app/page.js';
 import { number } from '../app/words.js';
 import { give, heightOf, holdsDesignTool, linkTo, place, titleOf } from '../design/orders.js';
 import * as L from '../lib/leaflet.js';
 import { fromLeaflet, markerAt, toLeaflet } from './grid.js';
+import { keepAboveSheet } from './sheets.js';
 
 /** @import { Page } from '../app/page.js' */
 /** @import { ControlPoint, Point } from '../app/types.js' */
@@ -14,7 +14,6 @@ import { fromLeaflet, markerAt, toLeaflet } from './grid.js';
 // Those nearest to the middle. A world may have thousands.
 const MOST_MARKERS = 300;
 const LABEL_ROOM = { x: 120, z: 36 };
-const SHEET_MARGIN_PIXELS = 40;
 // Key presses this close together are one step.
 const NUDGE_PAUSE_MS = 500;
 /** @type {Record<string, number[]>} */
@@ -191,10 +190,5 @@ export function addControlPoints(map, page) {
     if (holdsDesignTool(page) && page.tool.value?.name !== 'link' && boxHolds(page.world.border, at)) place(page, at);
   });
 
-  // On a phone the panel rises over the lower half of the map, where the point may be.
-  new ResizeObserver(([{ target: sheet }]) => {
-    const { width, top } = sheet.getBoundingClientRect();
-    if (!page.pickedPoint || page.viewName.value !== FLAT_VIEW || width < innerWidth) return;
-    map.panInside(toLeaflet(page.pickedPoint), { paddingBottomRight: [0, innerHeight - top + SHEET_MARGIN_PIXELS] });
-  }).observe(byId('design'));
+  keepAboveSheet(map, page, byId('design'), () => page.pickedPoint);
 }

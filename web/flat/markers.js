@@ -1,15 +1,13 @@
 // Players, GPS poles and the pin.
 import { columnCentre, gridSquare } from '../app/boxes.js';
-import { avatar, byId, element, icon, mirror } from '../app/dom.js';
-import { FLAT_VIEW } from '../app/page.js';
+import { byId, element, icon, mirror, playerMarker } from '../app/dom.js';
 import { mirrorPoles } from '../app/poles.js';
 import * as L from '../lib/leaflet.js';
 import { boundsOf, markerAt, toLeaflet } from './grid.js';
+import { keepAboveSheet } from './sheets.js';
 
 /** @import { Page } from '../app/page.js' */
 /** @import { Player } from '../app/types.js' */
-
-const PIN_MARGIN_PIXELS = 40;
 
 /**
  * @param {L.Map} map
@@ -18,8 +16,7 @@ const PIN_MARGIN_PIXELS = 40;
  */
 function addPlayer(map, page, player) {
   const { name } = player;
-  const heading = element('span', { class: 'heading' });
-  const content = element('div', { class: 'player' }, heading, avatar(name), element('span', { class: 'label' }, name));
+  const { content, heading } = playerMarker(name);
   const marker = markerAt(player, content, { interactive: true, riseOnHover: true, zIndexOffset: 1000 }).addTo(map);
   marker.on('click', () => page.follow(name));
   return {
@@ -61,10 +58,5 @@ export function addMarkers(map, page) {
     markerAt(columnCentre(pin), element('div', { class: 'pin' }, icon('pin'))).addTo(pinned);
   });
 
-  // On a phone the place card rises over the lower half of the map, where the pin may be.
-  new ResizeObserver(([{ target: card }]) => {
-    const { width, top } = card.getBoundingClientRect();
-    if (!page.pin.value || page.viewName.value !== FLAT_VIEW || width < innerWidth) return;
-    map.panInside(toLeaflet(page.pin.value), { paddingBottomRight: [0, innerHeight - top + PIN_MARGIN_PIXELS] });
-  }).observe(byId('place'));
+  keepAboveSheet(map, page, byId('place'), () => page.pin.value);
 }

@@ -3,6 +3,7 @@ import { clamp } from '../app/boxes.js';
 import { avatar, element, icon } from '../app/dom.js';
 import { CITY_VIEW } from '../app/page.js';
 import { DEGREE, wrapDegrees } from '../app/projection.js';
+import { count } from '../app/words.js';
 import * as THREE from '../lib/three.js';
 import { watchGestures } from '../scene/gestures.js';
 import { placeLabel, prefersStillness, Stage } from '../scene/stage.js';
@@ -70,7 +71,7 @@ class GlobeView {
     const name = element('button', { type: 'button', class: 'world-label' }, element('b', {}, world.name), crowd);
     name.addEventListener('click', () => this.#dive());
     live.players.watch((players) => {
-      const words = `${players.length} ${players.length === 1 ? 'player' : 'players'}`;
+      const words = count(players.length, 'player');
       const faces = players
         .slice(0, MOST_AVATARS)
         .map((player) => Object.assign(avatar(player.name), { title: player.name }));

@@ -2,7 +2,7 @@
 import { byId, element, showFacts } from '../app/dom.js';
 import { copy } from '../app/notices.js';
 import { BACKGROUND } from '../app/page.js';
-import { count, distance, latLon, number } from '../app/words.js';
+import { extent, latLon, number } from '../app/words.js';
 
 /** @import { Page } from '../app/page.js' */
 /** @import { World } from '../app/types.js' */
@@ -24,12 +24,11 @@ export function setUpAbout({ world, projection, overlays }) {
     button.addEventListener('click', () => copy(joinAddress(join), 'Copied. In the game: Multiplayer, Add Server.'));
   }
 
-  const sides = [border.max_x + 1 - border.min_x, border.max_z + 1 - border.min_z];
   showFacts(byId('about-facts'), {
     'Java Edition': join.game_versions,
     Origin: latLon(world.projection.origin),
-    Size: sides.map((blocks) => distance(projection.metres(blocks))).join(' × '),
-    Scale: `${count(1, 'block')} is ${number(projection.metres(1), 2)} m`,
+    Size: extent(border, projection),
+    Scale: `1 block is ${number(projection.metres(1), 2)} m`,
     Terrablock: world.version,
   });
 

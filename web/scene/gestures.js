@@ -34,7 +34,7 @@ const KEYS = {
 };
 
 /** @param {HTMLElement} surface */
-export const middleOf = (surface) => ({ x: surface.clientWidth / 2, y: surface.clientHeight / 2 });
+const middleOf = (surface) => ({ x: surface.clientWidth / 2, y: surface.clientHeight / 2 });
 
 /**
  * @param {Pixel} from One finger has moved from here…

@@ -7,7 +7,7 @@
 //   colour     (lon, lat, band): red, green, blue and infrared as 0 to 255  aerial  the same, as NAIP has it
 // `survey` is { box, zoom, elevation }: finer heights for a part of the site. A box may reach past 180°.
 
-export const HALF_WORLD_M = 20037508.342789244;
+const HALF_WORLD_M = 20037508.342789244;
 const DEGREES = 180 / Math.PI;
 
 const MERCATOR = {
@@ -15,7 +15,7 @@ const MERCATOR = {
   lat: (y) => Math.atan(Math.sinh((y / HALF_WORLD_M) * Math.PI)) * DEGREES,
 };
 const GEOGRAPHIC = { lon: (x) => x, lat: (y) => y };
-export const PROJECTIONS = { 3857: MERCATOR, 4326: GEOGRAPHIC };
+const PROJECTIONS = { 3857: MERCATOR, 4326: GEOGRAPHIC };
 
 // A grid is { epsg, west, north, stepX, stepY, width, height }, in the units of its coordinate system.
 export const gridOver = (epsg, [west, south, east, north], width, height) => {

@@ -14,7 +14,7 @@ export const RULE = Object.freeze({
   order: 'nothing is used before it exists, or outside its bounds',
 });
 
-export class Complaint extends Error {
+class Complaint extends Error {
   constructor(rule, detail) {
     super(`${detail} (rule: ${rule})`);
     this.rule = rule;

@@ -2,7 +2,7 @@
 import { insist, RULE } from './complaint.js';
 import { readText } from './text.js';
 
-export const INVENTORY_SLOTS = 46;
+const INVENTORY_SLOTS = 46;
 export const FIRST_HOTBAR_SLOT = 36;
 
 const COMPONENTS = {

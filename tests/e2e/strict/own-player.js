@@ -3,7 +3,7 @@ import { insist, RULE } from './complaint.js';
 import * as field from './fields.js';
 import { Terrain } from './terrain.js';
 
-export const MODES = ['survival', 'creative', 'adventure', 'spectator'];
+const MODES = ['survival', 'creative', 'adventure', 'spectator'];
 
 const [CHANGE_MODE, CHUNKS_FOLLOW] = [3, 13];
 const PERMISSION_EVENT = 24;

@@ -3,7 +3,7 @@ import { insist, RULE } from './complaint.js';
 
 const IDENTIFIER = /^([a-z0-9_.-]+:)?[a-z0-9_./-]+$/;
 
-export function checkIdentifier(id) {
+function checkIdentifier(id) {
   insist(IDENTIFIER.test(id), RULE.text, `"${id}" is not an identifier`);
   return id;
 }

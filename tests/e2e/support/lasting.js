@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from './files.js';
 import { SavedBlocks } from './saved-blocks.js';
-import { readSetting } from './worlds.js';
+import { crsOf } from './worlds.js';
 
 const SOIL = /^(grass_block|dirt|coarse_dirt|rooted_dirt|podzol|moss_block|mud|farmland)$/;
 const HERB =
@@ -19,9 +19,8 @@ const isOpen = (block) => block && (block.isOpen ??= block.name === 'air' || HER
 
 // Whether a column and all its neighbours lie in the map's polygons, so that rounding has no say; or `some` of them.
 function columnsOf(t, folder, extract, where, howMany = 'every') {
-  const [lat, lon] = JSON.parse(readSetting(folder, 'origin')).split(',');
   const file = join(scratchFolder(t), 'shapes.geojson');
-  const crs = `+proj=tmerc +lat_0=${lat} +lon_0=${lon} +datum=WGS84`;
+  const crs = crsOf(folder);
   execFileSync('ogr2ogr', ['-q', '-t_srs', crs, '-where', where, file, extract, 'multipolygons'], { stdio: 'pipe' });
   const key = (x, z) => x * 0x8000 + z;
   const columns = new Set();

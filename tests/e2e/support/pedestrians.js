@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import minecraftData from 'minecraft-data';
 import { scratchFolder, sharedData } from './files.js';
+import { statusOf } from './map-api.js';
 import { configure, makeWorld } from './worlds.js';
 
 // The newest version whose shapes are published.
@@ -28,10 +29,7 @@ export async function batteryPark(t, border, settings = {}) {
 }
 
 // The server's own count of the ticks in which anybody walked, and of their cost.
-export async function crowdStage({ mapUrl, token }) {
-  const answer = await fetch(`${mapUrl}api/admin/status`, { headers: { Authorization: `Bearer ${token}` } });
-  return (await answer.json()).stages.find(({ name }) => name === 'pedestrians');
-}
+export const crowdStage = async (server) => (await statusOf(server)).stages.find(({ name }) => name === 'pedestrians');
 
 export class Watch {
   steps = 0;

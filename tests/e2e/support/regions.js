@@ -6,6 +6,12 @@ import { inflateSync } from 'node:zlib';
 
 const SECTOR = 4096;
 
+// The NBT of a chunk in a region file's bytes, if it is there.
+export function chunkBytes(region, slot) {
+  const start = region.readUIntBE(4 * slot, 3) * SECTOR;
+  return start > 0 ? inflateSync(region.subarray(start + 5, start + 4 + region.readUInt32BE(start))) : undefined;
+}
+
 export function regionNames(folder) {
   const regions = join(folder, 'world/region');
   return existsSync(regions) ? readdirSync(regions).sort() : [];
@@ -16,10 +22,7 @@ export function hashOfSave(folder) {
   const hash = createHash('sha256');
   for (const name of regionNames(folder).filter((name) => name.endsWith('.mca'))) {
     const bytes = readFileSync(join(folder, 'world/region', name));
-    for (let slot = 0; slot < 1024; slot++) {
-      const start = bytes.readUIntBE(4 * slot, 3) * SECTOR;
-      if (start > 0) hash.update(inflateSync(bytes.subarray(start + 5, start + 4 + bytes.readUInt32BE(start))));
-    }
+    for (let slot = 0; slot < 1024; slot++) hash.update(chunkBytes(bytes, slot) ?? '');
   }
   return hash.digest('hex');
 }

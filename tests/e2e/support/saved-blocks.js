@@ -1,9 +1,8 @@
 // Every block of a saved world, read fast enough to go through a whole town.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inflateSync } from 'node:zlib';
+import { chunkBytes } from './regions.js';
 
-const SECTOR = 4096;
 const SECTION_BLOCKS = 4096;
 const KEPT_CHUNKS = 128;
 const NUMBER_BYTES = { 2: 2, 3: 4, 4: 8, 5: 4, 6: 8 };
@@ -66,9 +65,8 @@ export class SavedBlocks {
 
   #read(x, z) {
     const region = this.#regions.get(`${x >> 5},${z >> 5}`);
-    const start = region && region.readUIntBE(4 * ((z & 31) * 32 + (x & 31)), 3) * SECTOR;
-    if (!start) return undefined;
-    const bytes = inflateSync(region.subarray(start + 5, start + 4 + region.readUInt32BE(start)));
+    const bytes = region && chunkBytes(region, (z & 31) * 32 + (x & 31));
+    if (!bytes) return undefined;
     const { sections } = readNbt(bytes);
     return new Map(sections.filter((part) => part.block_states).map((part) => [part.Y, sectionOf(part)]));
   }

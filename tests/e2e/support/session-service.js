@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { defer } from './cleanup.js';
-import { HOST, serve } from './server.js';
+import { serve } from './server.js';
+import { listen } from './web-servers.js';
 import { configure } from './worlds.js';
 
 // The account that the stand-in holds for a name. Its id is not the offline one.
@@ -45,13 +43,11 @@ class SessionService {
 
 async function sessionService(t) {
   const service = new SessionService();
-  const http = createServer(async (request, response) => {
+  const http = await listen(t, async (request, response) => {
     const { status, body } = await service.answer(request);
     response.writeHead(status, { 'content-type': 'application/json' }).end(body);
   });
-  await once(http.listen(0, HOST), 'listening');
-  defer(t, () => http.close().closeAllConnections());
-  service.url = `http://${HOST}:${http.address().port}`;
+  service.url = http.origin;
   return service;
 }
 

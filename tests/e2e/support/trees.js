@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { scratchFolder, sharedData } from './files.js';
 import { succeed } from './program.js';
 import { SavedBlocks } from './saved-blocks.js';
-import { makeWorld, readSetting } from './worlds.js';
+import { crsOf, makeWorld } from './worlds.js';
 
 const MATCH_M = 6;
 const LOWEST_TOP_M = 5;
@@ -13,7 +13,7 @@ const TOP_WINDOW_M = 3;
 
 const readFeatures = (file) => JSON.parse(readFileSync(file, 'utf8')).features;
 
-export async function listTrees(t, folder, area) {
+async function listTrees(t, folder, area) {
   const file = join(scratchFolder(t), 'trees.geojson');
   await succeed(['trees', folder, ...area, '-o', file]);
   return readFeatures(file);
@@ -82,9 +82,8 @@ function leafHeight(save, x, z) {
 
 // For each top in Portland's raster where chunks are saved: by how many metres the blocks differ. Low plants must be off.
 export function canopyErrors(t, folder) {
-  const [lat, lon] = JSON.parse(readSetting(folder, 'origin')).split(',');
   const file = join(scratchFolder(t), 'canopy.asc');
-  const crs = `+proj=tmerc +lat_0=${lat} +lon_0=${lon} +datum=WGS84`;
+  const crs = crsOf(folder);
   const source = sharedData('sites/portland/canopy-height-1m.tif');
   execFileSync('gdalwarp', ['-q', '-t_srs', crs, '-tr', '1', '1', '-tap', '-dstnodata', '0', source, file]);
   const lines = readFileSync(file, 'utf8').trim().split('\n').map((line) => line.trim().split(/\s+/));

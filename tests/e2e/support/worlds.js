@@ -49,6 +49,12 @@ const settingLine = (name) => new RegExp(`^([ \\t]*)(?:# ?)?${name} = (.*)$`, 'm
 
 export const readSetting = (folder, name) => readFileSync(settingsPath(folder), 'utf8').match(settingLine(name))[2];
 
+// The world's projection, for GDAL's tools.
+export function crsOf(folder) {
+  const [lat, lon] = JSON.parse(readSetting(folder, 'origin')).split(',');
+  return `+proj=tmerc +lat_0=${lat} +lon_0=${lon} +datum=WGS84`;
+}
+
 // Edits terrablock.conf as an admin would: configure(folder, { whitelist: true }).
 export function configure(folder, settings) {
   let text = readFileSync(settingsPath(folder), 'utf8');

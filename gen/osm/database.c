@@ -114,20 +114,6 @@ void database_execute(database *db, const char *sql)
         note_status(db, sqlite3_exec(db->connection, sql, NULL, NULL, NULL));
 }
 
-static int bind_value(sqlite3_stmt *query, int number, const sql_value *value)
-{
-    switch (value->type) {
-    case SQLITE_INTEGER:
-        return sqlite3_bind_int64(query, number, value->whole);
-    case SQLITE_FLOAT:
-        return sqlite3_bind_double(query, number, value->real);
-    case SQLITE_TEXT:
-        return sqlite3_bind_text(query, number, value->bytes, -1, SQLITE_STATIC);
-    default:
-        return sqlite3_bind_blob64(query, number, value->bytes, value->size, SQLITE_STATIC);
-    }
-}
-
 sqlite3_stmt *database_query(database *db, const char *sql, const sql_value *values)
 {
     sqlite3_stmt *query = g_hash_table_lookup(db->statements, sql);
@@ -136,8 +122,8 @@ sqlite3_stmt *database_query(database *db, const char *sql, const sql_value *val
         g_hash_table_insert(db->statements, (void *)sql, query);
     }
     sqlite3_reset(query);
-    for (int i = 0; !db->has_failed && values && values[i].type; i++)
-        note_status(db, bind_value(query, i + 1, &values[i]));
+    if (!db->has_failed)
+        note_status(db, sql_bind(query, values));
     return query;
 }
 

@@ -1,10 +1,10 @@
 /* An SQLite file in the cache, for one thread at a time. After a failure queries give no rows, until
  * `database_check` has reported it. */
 #pragma once
-#include <sqlite3.h>
 #include <stdint.h>
 
 #include "core/error.h"
+#include "gen/sql.h"
 
 typedef struct database database;
 
@@ -20,32 +20,6 @@ database *database_open(const char *path);
 void database_close(database *db);
 bool database_check(database *db, error *err);
 bool database_has_failed(const database *db);
-
-typedef struct {
-    int type; /* SQLITE_INTEGER and so on */
-    int64_t whole;
-    double real;
-    const void *bytes; /* must stay until the last row has been read */
-    size_t size;
-} sql_value;
-
-#define SQL_WHOLE(value)                          \
-    {                                             \
-        SQLITE_INTEGER, .whole = (int64_t)(value) \
-    }
-#define SQL_REAL(value)               \
-    {                                 \
-        SQLITE_FLOAT, .real = (value) \
-    }
-#define SQL_TEXT(text)               \
-    {                                \
-        SQLITE_TEXT, .bytes = (text) \
-    }
-#define SQL_BYTES(start, count)                        \
-    {                                                  \
-        SQLITE_BLOB, .bytes = (start), .size = (count) \
-    }
-#define SQL_VALUES(...) ((const sql_value[]){__VA_ARGS__, {0}})
 
 /* Statements without values. */
 void database_execute(database *db, const char *sql);

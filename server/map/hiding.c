@@ -2,16 +2,17 @@
 
 #include "server/map/state.h"
 #include "server/world/store.h"
+#include "server/world/store_rows.h"
 
 bool hiding_load(live_map *map, error *err)
 {
     store *db = world_store(map->place);
     sqlite3_stmt *rows =
         store_execute(db, "CREATE TABLE IF NOT EXISTS map_hidden (uuid TEXT PRIMARY KEY NOT NULL)", err)
-            ? store_prepare(db, "SELECT uuid FROM map_hidden", err)
+            ? store_query(db, "SELECT uuid FROM map_hidden", NULL, err)
             : NULL;
     while (rows && store_row(rows))
-        g_hash_table_add(map->hidden, g_strdup((const char *)sqlite3_column_text(rows, 0)));
+        g_hash_table_add(map->hidden, g_strdup(row_text(rows, 0)));
     return rows && store_finish(db, rows, err);
 }
 
@@ -32,14 +33,10 @@ typedef struct {
 static void store_choice(task *self)
 {
     choice *made = (choice *)self;
-    store *db = world_store(server_world(self->srv));
-    sqlite3_stmt *change = store_prepare(db,
-                                         made->hides ? "INSERT OR IGNORE INTO map_hidden VALUES (?)"
-                                                     : "DELETE FROM map_hidden WHERE uuid = ?",
-                                         &made->err);
-    if (change)
-        sqlite3_bind_text(change, 1, made->id, -1, SQLITE_STATIC);
-    made->ok = change && store_run(db, change, &made->err);
+    const char *sql =
+        made->hides ? "INSERT OR IGNORE INTO map_hidden VALUES (?)" : "DELETE FROM map_hidden WHERE uuid = ?";
+    made->ok =
+        store_change(world_store(server_world(self->srv)), sql, SQL_VALUES(SQL_TEXT(made->id)), &made->err);
 }
 
 static void confirm_choice(task *self)

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "server/world/store.h"
+#include "server/world/store_rows.h"
 
 struct tour_shelf {
     world *place;
@@ -12,10 +13,10 @@ struct tour_shelf {
 
 static GArray *load(store *db, error *err)
 {
-    sqlite3_stmt *rows = store_prepare(db,
-                                       "SELECT number, name, speed, loops, x, y, z, yaw, pitch FROM tours"
-                                       " JOIN tour_waypoints USING (key) ORDER BY key, number",
-                                       err);
+    sqlite3_stmt *rows = store_query(db,
+                                     "SELECT number, name, speed, loops, x, y, z, yaw, pitch FROM tours"
+                                     " JOIN tour_waypoints USING (key) ORDER BY key, number",
+                                     NULL, err);
     if (!rows)
         return NULL;
     g_autoptr(GArray) tours = g_array_new(FALSE, TRUE, sizeof(tour));
@@ -23,14 +24,11 @@ static GArray *load(store *db, error *err)
         if (sqlite3_column_int(rows, 0) == 0 || tours->len == 0)
             g_array_set_size(tours, tours->len + 1);
         tour *path = &g_array_index(tours, tour, tours->len - 1);
-        given_name_copy(path->name, (const char *)sqlite3_column_text(rows, 1));
+        given_name_copy(path->name, row_text(rows, 1));
         path->speed = sqlite3_column_double(rows, 2);
         path->loops = sqlite3_column_int(rows, 3);
         if (path->count < MOST_WAYPOINTS)
-            path->waypoints[path->count++] =
-                (pose){sqlite3_column_double(rows, 4), sqlite3_column_double(rows, 5),
-                       sqlite3_column_double(rows, 6), (float)sqlite3_column_double(rows, 7),
-                       (float)sqlite3_column_double(rows, 8)};
+            path->waypoints[path->count++] = row_pose(rows, 4);
     }
     return store_finish(db, rows, err) ? g_steal_pointer(&tours) : NULL;
 }
@@ -84,32 +82,19 @@ bool tour_shelf_find(tour_shelf *shelf, const char *name, tour *out)
     return false;
 }
 
-/* The first parameter is the tour's key, then come the numbers, and then its name if there is one more. */
-static bool run(store *db, const char *sql, const tour *path, const double *numbers, int count, error *err)
-{
-    sqlite3_stmt *statement = store_prepare(db, sql, err);
-    if (!statement)
-        return false;
-    sqlite3_bind_text(statement, 1, given_name_key(path->name), -1, g_free);
-    for (int i = 0; i < count; i++)
-        sqlite3_bind_double(statement, 2 + i, numbers[i]);
-    if (sqlite3_bind_parameter_count(statement) > 1 + count)
-        sqlite3_bind_text(statement, 2 + count, g_strdup(path->name), -1, g_free);
-    return store_run(db, statement, err);
-}
-
 static bool write_tour(store *db, const tour *path, error *err)
 {
-    bool ok = run(db, "DELETE FROM tours WHERE key = ?", path, NULL, 0, err) &&
-              run(db, "DELETE FROM tour_waypoints WHERE key = ?", path, NULL, 0, err) &&
-              (path->count == 0 || run(db, "INSERT INTO tours (key, speed, loops, name) VALUES (?, ?, ?, ?)",
-                                       path, (double[]){path->speed, path->loops}, 2, err));
-    for (int i = 0; ok && i < path->count; i++) {
-        pose at = path->waypoints[i];
-        const double numbers[] = {i, at.x, at.y, at.z, at.yaw, at.pitch};
-        ok = run(db, "INSERT INTO tour_waypoints VALUES (?, ?, ?, ?, ?, ?, ?)", path, numbers,
-                 G_N_ELEMENTS(numbers), err);
-    }
+    g_autofree char *key = given_name_key(path->name);
+    bool ok = store_change(db, "DELETE FROM tours WHERE key = ?", SQL_VALUES(SQL_TEXT(key)), err) &&
+              store_change(db, "DELETE FROM tour_waypoints WHERE key = ?", SQL_VALUES(SQL_TEXT(key)), err);
+    if (ok && path->count > 0)
+        ok = store_change(
+            db, "INSERT INTO tours VALUES (?, ?, ?, ?)",
+            SQL_VALUES(SQL_TEXT(key), SQL_TEXT(path->name), SQL_REAL(path->speed), SQL_WHOLE(path->loops)),
+            err);
+    for (int i = 0; ok && i < path->count; i++)
+        ok = store_change(db, "INSERT INTO tour_waypoints VALUES (?, ?, ?, ?, ?, ?, ?)",
+                          SQL_VALUES(SQL_TEXT(key), SQL_WHOLE(i), SQL_POSE(path->waypoints[i])), err);
     return ok;
 }
 

@@ -33,16 +33,19 @@ struct edit_log {
     GHashTable *versions; /* edited_chunks, so that other chunks never wait for the store */
 };
 
-/* Collects the rows (x, z, version) of a statement, and finishes it. */
-static GArray *collect_chunks(edit_log *log, sqlite3_stmt *statement, error *err)
+/* The rows (x, z, version) of a statement. */
+static GArray *collect_chunks(edit_log *log, const char *sql, const sql_value *values, error *err)
 {
+    sqlite3_stmt *rows = store_query(log->db, sql, values, err);
+    if (!rows)
+        return NULL;
     g_autoptr(GArray) chunks = g_array_new(false, false, sizeof(edited_chunk));
-    while (store_row(statement)) {
-        edited_chunk found = {{sqlite3_column_int(statement, 0), sqlite3_column_int(statement, 1)},
-                              .version = (uint32_t)sqlite3_column_int64(statement, 2)};
+    while (store_row(rows)) {
+        edited_chunk found = {{sqlite3_column_int(rows, 0), sqlite3_column_int(rows, 1)},
+                              .version = (uint32_t)sqlite3_column_int64(rows, 2)};
         g_array_append_val(chunks, found);
     }
-    return store_finish(log->db, statement, err) ? g_steal_pointer(&chunks) : NULL;
+    return store_finish(log->db, rows, err) ? g_steal_pointer(&chunks) : NULL;
 }
 
 static void remember_versions(edit_log *log, GArray *chunks)
@@ -61,10 +64,9 @@ edit_log *edit_log_open(store *db, error *err)
 {
     edit_log *log = g_new(edit_log, 1);
     *log = (edit_log){db, PTHREAD_MUTEX_INITIALIZER, xz_table_new(NULL)};
-    sqlite3_stmt *query = store_execute(db, tables, err)
-                              ? store_prepare(db, "SELECT x, z, version FROM edited_chunks", err)
-                              : NULL;
-    g_autoptr(GArray) chunks = query ? collect_chunks(log, query, err) : NULL;
+    g_autoptr(GArray) chunks = store_execute(db, tables, err)
+                                   ? collect_chunks(log, "SELECT x, z, version FROM edited_chunks", NULL, err)
+                                   : NULL;
     if (chunks)
         remember_versions(log, chunks);
     else
@@ -120,15 +122,11 @@ bool edit_log_had_version(edit_log *log, chunk_pos pos, uint32_t version)
     if (version == 0 || version == edit_log_version(log, pos))
         return true;
     error ignored; /* the replay that follows meets it again */
-    sqlite3_stmt *query =
-        store_prepare(log->db, "SELECT 1 FROM past_versions WHERE x = ? AND z = ? AND version = ?", &ignored);
-    if (!query)
-        return false;
-    sqlite3_bind_int(query, 1, pos.x);
-    sqlite3_bind_int(query, 2, pos.z);
-    sqlite3_bind_int64(query, 3, version);
-    bool found = store_row(query);
-    return store_finish(log->db, query, &ignored) && found;
+    int64_t found;
+    return store_number(log->db, "SELECT 1 FROM past_versions WHERE x = ? AND z = ? AND version = ?",
+                        SQL_VALUES(SQL_WHOLE(pos.x), SQL_WHOLE(pos.z), SQL_WHOLE(version)), &found,
+                        &ignored) &&
+           found;
 }
 
 /* A statement that gives a new version to each chunk with an edit whose action meets the condition. */
@@ -139,11 +137,7 @@ bool edit_log_had_version(edit_log *log, chunk_pos pos, uint32_t version)
 
 static GArray *renew_versions(edit_log *log, int64_t action, error *err)
 {
-    sqlite3_stmt *update = store_prepare(log->db, RENEW_VERSIONS("= ?"), err);
-    if (!update)
-        return NULL;
-    sqlite3_bind_int64(update, 1, action);
-    return collect_chunks(log, update, err);
+    return collect_chunks(log, RENEW_VERSIONS("= ?"), SQL_VALUES(SQL_WHOLE(action)), err);
 }
 
 /* Ends the transaction, which failed if `chunks` is NULL. One that changed no chunk leaves no trace. */
@@ -161,42 +155,29 @@ static GArray *commit(edit_log *log, GArray *chunks, error *err)
 /* Returns its id, or 0. */
 static int64_t add_action(edit_log *log, const editor *who, edit_kind kind, error *err)
 {
-    sqlite3_stmt *insert = store_prepare(
-        log->db, "INSERT INTO actions(player, name, time, kind) VALUES(?, ?, ?, ?) RETURNING id", err);
-    if (!insert)
-        return 0;
-    sqlite3_bind_blob(insert, 1, who->uuid, sizeof who->uuid, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 2, who->name, -1, SQLITE_STATIC);
-    sqlite3_bind_int64(insert, 3, time(NULL));
-    sqlite3_bind_text(insert, 4, edit_kind_names[kind], -1, SQLITE_STATIC);
-    int64_t id = store_row(insert) ? sqlite3_column_int64(insert, 0) : 0;
-    return store_finish(log->db, insert, err) ? id : 0;
-}
-
-static void bind_numbers(sqlite3_stmt *statement, const int64_t *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        sqlite3_bind_int64(statement, (int)i + 1, numbers[i]);
+    const sql_value *values = SQL_VALUES(SQL_BYTES(who->uuid, sizeof who->uuid), SQL_TEXT(who->name),
+                                         SQL_WHOLE(time(NULL)), SQL_TEXT(edit_kind_names[kind]));
+    int64_t id;
+    return store_number(log->db,
+                        "INSERT INTO actions(player, name, time, kind) VALUES(?, ?, ?, ?) RETURNING id",
+                        values, &id, err)
+               ? id
+               : 0;
 }
 
 static bool add_part(edit_log *log, int64_t action, size_t step, const block_edit *edit, chunk_pos pos,
                      error *err)
 {
-    sqlite3_stmt *insert =
-        store_prepare(log->db, "INSERT INTO edits VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", err);
-    if (!insert)
-        return false;
     column_box part = box_intersection(edit_columns(edit), box_of_chunk(pos));
-    const int64_t numbers[] = {pos.x,       pos.z,      action,     (int64_t)step, part.min.x,
-                               edit->min.y, part.min.z, part.max.x, edit->max.y,   part.max.z};
-    int count = G_N_ELEMENTS(numbers);
     char block[BLOCK_TEXT_SIZE];
-    bind_numbers(insert, numbers, (size_t)count);
-    sqlite3_bind_text(insert, count + 1, block_format(edit->state, block), -1, SQLITE_STATIC);
-    if (edit->sign)
-        sqlite3_bind_text(insert, count + 2, sign_to_json(edit->sign), -1, g_free);
-    sqlite3_bind_int(insert, count + 3, edit->adjusts);
-    return store_run(log->db, insert, err);
+    g_autofree char *sign = edit->sign ? sign_to_json(edit->sign) : NULL;
+    const sql_value *values =
+        SQL_VALUES(SQL_WHOLE(pos.x), SQL_WHOLE(pos.z), SQL_WHOLE(action), SQL_WHOLE(step),
+                   SQL_WHOLE(part.min.x), SQL_WHOLE(edit->min.y), SQL_WHOLE(part.min.z),
+                   SQL_WHOLE(part.max.x), SQL_WHOLE(edit->max.y), SQL_WHOLE(part.max.z),
+                   SQL_TEXT(block_format(edit->state, block)), SQL_TEXT(sign), SQL_WHOLE(edit->adjusts));
+    return store_change(log->db, "INSERT INTO edits VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values,
+                        err);
 }
 
 static bool add_edit(edit_log *log, int64_t action, size_t step, const block_edit *edit, error *err)
@@ -227,18 +208,14 @@ GArray *edit_log_add(edit_log *log, const editor *who, edit_kind kind, const blo
 /* Only chunks with a history have anything to put back. */
 static bool add_regen(edit_log *log, int64_t action, column_box area, world_height height, error *err)
 {
-    sqlite3_stmt *insert = store_prepare(
+    return store_change(
         log->db,
         "INSERT INTO edits SELECT x, z, ?1, 0, max(?2, x * 16), ?3, max(?4, z * 16),"
         "  min(?5, x * 16 + 15), ?6, min(?7, z * 16 + 15), NULL, NULL, 0"
         " FROM edited_chunks WHERE x BETWEEN ?2 >> 4 AND ?5 >> 4 AND z BETWEEN ?4 >> 4 AND ?7 >> 4",
+        SQL_VALUES(SQL_WHOLE(action), SQL_WHOLE(area.min.x), SQL_WHOLE(height.min_y), SQL_WHOLE(area.min.z),
+                   SQL_WHOLE(area.max.x), SQL_WHOLE(world_max_y(height)), SQL_WHOLE(area.max.z)),
         err);
-    if (!insert)
-        return false;
-    const int64_t numbers[] = {action,     area.min.x,          height.min_y, area.min.z,
-                               area.max.x, world_max_y(height), area.max.z};
-    bind_numbers(insert, numbers, G_N_ELEMENTS(numbers));
-    return store_run(log->db, insert, err);
 }
 
 GArray *edit_log_regen(edit_log *log, const editor *who, column_box area, world_height height, error *err)
@@ -254,38 +231,23 @@ GArray *edit_log_undo(edit_log *log, const editor *who, error *err)
 {
     if (!store_begin(log->db, err))
         return NULL;
-    sqlite3_stmt *update = store_prepare(
-        log->db, "UPDATE actions SET undone = 1 WHERE id = " ACTION_TO_UNDO " RETURNING id", err);
-    if (!update)
-        return commit(log, NULL, err);
-    sqlite3_bind_blob(update, 1, who->uuid, sizeof who->uuid, SQLITE_STATIC);
-    int64_t action = store_row(update) ? sqlite3_column_int64(update, 0) : 0;
-    return commit(log, store_finish(log->db, update, err) ? renew_versions(log, action, err) : NULL, err);
+    int64_t action;
+    bool ok =
+        store_number(log->db, "UPDATE actions SET undone = 1 WHERE id = " ACTION_TO_UNDO " RETURNING id",
+                     SQL_VALUES(SQL_BYTES(who->uuid, sizeof who->uuid)), &action, err);
+    return commit(log, ok ? renew_versions(log, action, err) : NULL, err);
 }
 
 #define PLAYERS_ACTIONS "name = ?1 AND time >= ?2 AND NOT undone"
-
-static sqlite3_stmt *prepare_for_player(edit_log *log, const char *sql, const char *name, int64_t since,
-                                        error *err)
-{
-    sqlite3_stmt *statement = store_prepare(log->db, sql, err);
-    if (statement) {
-        sqlite3_bind_text(statement, 1, name, -1, SQLITE_STATIC);
-        sqlite3_bind_int64(statement, 2, since);
-    }
-    return statement;
-}
 
 GArray *edit_log_rollback(edit_log *log, const char *name, int64_t since, error *err)
 {
     if (!store_begin(log->db, err))
         return NULL;
-    sqlite3_stmt *renewal = prepare_for_player(
-        log, RENEW_VERSIONS("IN (SELECT id FROM actions WHERE " PLAYERS_ACTIONS ")"), name, since, err);
-    g_autoptr(GArray) chunks = renewal ? collect_chunks(log, renewal, err) : NULL;
-    sqlite3_stmt *mark = chunks
-                             ? prepare_for_player(log, "UPDATE actions SET undone = 1 WHERE " PLAYERS_ACTIONS,
-                                                  name, since, err)
-                             : NULL;
-    return commit(log, mark && store_run(log->db, mark, err) ? g_steal_pointer(&chunks) : NULL, err);
+    const sql_value *whose = SQL_VALUES(SQL_TEXT(name), SQL_WHOLE(since));
+    g_autoptr(GArray) chunks = collect_chunks(
+        log, RENEW_VERSIONS("IN (SELECT id FROM actions WHERE " PLAYERS_ACTIONS ")"), whose, err);
+    bool ok =
+        chunks && store_change(log->db, "UPDATE actions SET undone = 1 WHERE " PLAYERS_ACTIONS, whose, err);
+    return commit(log, ok ? g_steal_pointer(&chunks) : NULL, err);
 }

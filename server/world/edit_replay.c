@@ -2,6 +2,7 @@
 
 #include "core/json_fields.h"
 #include "server/world/edit_log.h"
+#include "server/world/store_rows.h"
 
 char *sign_to_json(const sign_text *text)
 {
@@ -84,8 +85,7 @@ static void clear_step(void *step)
 
 static bool read_step(sqlite3_stmt *row, history_step *out, error *err)
 {
-    const char *block = (const char *)sqlite3_column_text(row, 6),
-               *sign = (const char *)sqlite3_column_text(row, 7);
+    const char *block = row_text(row, 6), *sign = row_text(row, 7);
     *out = (history_step){.restores = !block || sqlite3_column_int(row, 8)};
     out->edit.min =
         (block_pos){sqlite3_column_int(row, 0), sqlite3_column_int(row, 1), sqlite3_column_int(row, 2)};
@@ -103,15 +103,13 @@ static bool read_step(sqlite3_stmt *row, history_step *out, error *err)
 static bool read_history(store *db, chunk_pos pos, GArray *steps, error *err)
 {
     sqlite3_stmt *query =
-        store_prepare(db,
-                      "SELECT min_x, min_y, min_z, max_x, max_y, max_z, block, sign, undone, adjusts"
-                      " FROM edits JOIN actions ON id = action WHERE chunk_x = ? AND chunk_z = ?"
-                      " ORDER BY undone DESC, action, step",
-                      err);
+        store_query(db,
+                    "SELECT min_x, min_y, min_z, max_x, max_y, max_z, block, sign, undone, adjusts"
+                    " FROM edits JOIN actions ON id = action WHERE chunk_x = ? AND chunk_z = ?"
+                    " ORDER BY undone DESC, action, step",
+                    SQL_VALUES(SQL_WHOLE(pos.x), SQL_WHOLE(pos.z)), err);
     if (!query)
         return false;
-    sqlite3_bind_int(query, 1, pos.x);
-    sqlite3_bind_int(query, 2, pos.z);
     bool ok = true;
     for (history_step step; ok && store_row(query);) {
         ok = read_step(query, &step, err);

@@ -4,6 +4,7 @@
 
 #include "server/world/changes.h"
 #include "server/world/chunks.h"
+#include "server/world/store_rows.h"
 
 pool *world_edit_queue(world *place)
 {
@@ -93,11 +94,10 @@ static edit_record read_record(sqlite3_stmt *row)
                           .adjusts = sqlite3_column_int(row, 6)};
     if (sqlite3_column_bytes(row, 0) == sizeof record.who.uuid)
         memcpy(record.who.uuid, sqlite3_column_blob(row, 0), sizeof record.who.uuid);
-    g_strlcpy(record.who.name, (const char *)sqlite3_column_text(row, 1), sizeof record.who.name);
-    while (record.kind < EDIT_REGEN &&
-           strcmp(edit_kind_names[record.kind], (const char *)sqlite3_column_text(row, 3)) != 0)
+    g_strlcpy(record.who.name, row_text(row, 1), sizeof record.who.name);
+    while (record.kind < EDIT_REGEN && strcmp(edit_kind_names[record.kind], row_text(row, 3)) != 0)
         record.kind++;
-    const char *block = (const char *)sqlite3_column_text(row, 4);
+    const char *block = row_text(row, 4);
     if (!block || !block_parse(block, &record.state))
         record.state = BLOCK_AIR;
     return record;
@@ -105,14 +105,13 @@ static edit_record read_record(sqlite3_stmt *row)
 
 bool world_next_undo(world *place, const editor *who, edit_record *out, column_box *area, error *err)
 {
-    sqlite3_stmt *query = store_prepare(
+    sqlite3_stmt *query = store_query(
         place->db,
         "SELECT " RECORD_COLUMNS ", min(min_x), min(min_z), max(max_x), max(max_z)"
         " FROM edits JOIN actions ON id = action WHERE action = " ACTION_TO_UNDO " GROUP BY action",
-        err);
+        SQL_VALUES(SQL_BYTES(who->uuid, sizeof who->uuid)), err);
     if (!query)
         return false;
-    sqlite3_bind_blob(query, 1, who->uuid, sizeof who->uuid, SQLITE_STATIC);
     *area = (column_box){{0, 0}, {-1, -1}};
     if (store_row(query)) {
         *out = read_record(query);
@@ -124,17 +123,14 @@ bool world_next_undo(world *place, const editor *who, edit_record *out, column_b
 
 int world_inspect(world *place, block_pos at, edit_record *out, int limit, error *err)
 {
-    sqlite3_stmt *query = store_prepare(
+    sqlite3_stmt *query = store_query(
         place->db,
         "SELECT " RECORD_COLUMNS " FROM edits JOIN actions ON id = action"
         " WHERE chunk_x = ?1 >> 4 AND chunk_z = ?3 >> 4 AND ?1 BETWEEN min_x AND max_x"
         " AND ?2 BETWEEN min_y AND max_y AND ?3 BETWEEN min_z AND max_z ORDER BY action DESC, step DESC",
-        err);
+        SQL_VALUES(SQL_WHOLE(at.x), SQL_WHOLE(at.y), SQL_WHOLE(at.z)), err);
     if (!query)
         return -1;
-    sqlite3_bind_int(query, 1, at.x);
-    sqlite3_bind_int(query, 2, at.y);
-    sqlite3_bind_int(query, 3, at.z);
     int count = 0;
     while (count < limit && store_row(query))
         out[count++] = read_record(query);

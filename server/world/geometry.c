@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "server/world/parts.h"
+#include "server/world/store_rows.h"
 
 typedef struct {
     const char *name;
@@ -31,11 +32,11 @@ static char *value_text(frozen_setting setting)
 
 static bool check_setting(store *db, frozen_setting wanted, error *err)
 {
-    sqlite3_stmt *query = store_prepare(db, "SELECT value FROM geometry WHERE setting = ?", err);
+    sqlite3_stmt *query = store_query(db, "SELECT value FROM geometry WHERE setting = ?",
+                                      SQL_VALUES(SQL_TEXT(wanted.name)), err);
     if (!query)
         return false;
-    sqlite3_bind_text(query, 1, wanted.name, -1, SQLITE_STATIC);
-    g_autofree char *frozen = store_row(query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
+    g_autofree char *frozen = store_row(query) ? g_strdup(row_text(query, 0)) : NULL;
     g_autofree char *now = value_text(wanted);
     if (!store_finish(db, query, err))
         return false;
@@ -60,19 +61,15 @@ bool geometry_check(store *db, const world_settings *config, error *err)
 bool geometry_is_frozen(store *db)
 {
     error ignored;
-    sqlite3_stmt *query = store_prepare(db, "SELECT 1 FROM geometry", &ignored);
-    bool has_row = query && store_row(query);
-    return query && store_finish(db, query, &ignored) && has_row;
+    int64_t has_row;
+    return store_number(db, "SELECT 1 FROM geometry", NULL, &has_row, &ignored) && has_row;
 }
 
 static bool freeze_setting(store *db, frozen_setting setting, error *err)
 {
-    sqlite3_stmt *insert = store_prepare(db, "INSERT OR IGNORE INTO geometry VALUES(?, ?)", err);
-    if (!insert)
-        return false;
-    sqlite3_bind_text(insert, 1, setting.name, -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 2, value_text(setting), -1, g_free);
-    return store_run(db, insert, err);
+    g_autofree char *value = value_text(setting);
+    return store_change(db, "INSERT OR IGNORE INTO geometry VALUES(?, ?)",
+                        SQL_VALUES(SQL_TEXT(setting.name), SQL_TEXT(value)), err);
 }
 
 bool geometry_freeze(store *db, const world_settings *config, error *err)

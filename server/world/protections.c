@@ -1,5 +1,6 @@
 /* Named areas that are closed to builders: in the store, and in memory for the event loop. */
 #include "server/world/parts.h"
+#include "server/world/store_rows.h"
 
 enum { MOST_PROTECTIONS = 10000 }; /* each edit is held against all of them */
 
@@ -11,14 +12,14 @@ struct protections {
 static bool reload(protections *list, store *db, error *err)
 {
     sqlite3_stmt *query =
-        store_prepare(db, "SELECT name, min_x, min_z, max_x, max_z FROM protections ORDER BY name", err);
+        store_query(db, "SELECT name, min_x, min_z, max_x, max_z FROM protections ORDER BY name", NULL, err);
     if (!query)
         return false;
     g_autoptr(GArray) areas = g_array_new(false, false, sizeof(protection));
     while (store_row(query)) {
         protection found = {.area = {{sqlite3_column_int(query, 1), sqlite3_column_int(query, 2)},
                                      {sqlite3_column_int(query, 3), sqlite3_column_int(query, 4)}}};
-        g_strlcpy(found.name, (const char *)sqlite3_column_text(query, 0), sizeof found.name);
+        g_strlcpy(found.name, row_text(query, 0), sizeof found.name);
         g_array_append_val(areas, found);
     }
     if (!store_finish(db, query, err))
@@ -60,27 +61,18 @@ bool world_protect(world *place, const char *name, column_box area, error *err)
     g_autoptr(GArray) present = world_protections(place);
     if (present->len >= MOST_PROTECTIONS)
         return error_set(err, "a world holds at most %d protected areas", MOST_PROTECTIONS);
-    sqlite3_stmt *insert =
-        world_freeze(place, err)
-            ? store_prepare(place->db, "REPLACE INTO protections VALUES(?, ?, ?, ?, ?)", err)
-            : NULL;
-    if (!insert)
-        return false;
-    sqlite3_bind_text(insert, 1, name, -1, SQLITE_STATIC);
-    sqlite3_bind_int(insert, 2, area.min.x);
-    sqlite3_bind_int(insert, 3, area.min.z);
-    sqlite3_bind_int(insert, 4, area.max.x);
-    sqlite3_bind_int(insert, 5, area.max.z);
-    return store_run(place->db, insert, err) && reload(place->protected, place->db, err);
+    return world_freeze(place, err) &&
+           store_change(place->db, "REPLACE INTO protections VALUES(?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_TEXT(name), SQL_CORNERS(area)), err) &&
+           reload(place->protected, place->db, err);
 }
 
 bool world_unprotect(world *place, const char *name, error *err)
 {
-    sqlite3_stmt *removal =
-        store_prepare(place->db, "DELETE FROM protections WHERE name = ? RETURNING name", err);
+    sqlite3_stmt *removal = store_query(place->db, "DELETE FROM protections WHERE name = ? RETURNING name",
+                                        SQL_VALUES(SQL_TEXT(name)), err);
     if (!removal)
         return false;
-    sqlite3_bind_text(removal, 1, name, -1, SQLITE_STATIC);
     bool existed = store_row(removal);
     return store_finish(place->db, removal, err) &&
            (existed ? reload(place->protected, place->db, err)

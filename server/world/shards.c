@@ -4,6 +4,7 @@
 #include "server/world/keys.h"
 #include "server/world/parts.h"
 #include "server/world/store_deliveries.h"
+#include "server/world/store_rows.h"
 
 /* In the time that a chunk of bare terrain takes. Both are estimates. */
 #define WORK_PER_FEATURE 1.0
@@ -29,16 +30,9 @@ bool shards_prepare(world *place, const chunk_area *area, error *err)
 
 static bool count_models(store *db, column_box box, int64_t *out, error *err)
 {
-    sqlite3_stmt *query = store_prepare(
+    return store_number(
         db, "SELECT count(*) FROM model_boxes WHERE max_x >= ? AND min_x <= ? AND max_z >= ? AND min_z <= ?",
-        err);
-    if (!query)
-        return false;
-    const int32_t limits[] = {box.min.x, box.max.x, box.min.z, box.max.z};
-    for (int i = 0; i < 4; i++)
-        sqlite3_bind_int(query, i + 1, limits[i]);
-    *out = store_row(query) ? sqlite3_column_int64(query, 0) : 0;
-    return store_finish(db, query, err);
+        SQL_VALUES(SQL_SPANS(box)), out, err);
 }
 
 /* Blind to what is saved already, or a shard that is run again would get other regions. */

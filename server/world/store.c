@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "server/world/store_rows.h"
+
 enum {
     STORE_FORMAT = 1,
     APPLICATION_ID = 0x54424c4b, /* "TBLK" */
@@ -34,20 +36,24 @@ bool store_execute(store *db, const char *sql, error *err)
     return ok;
 }
 
-sqlite3_stmt *store_prepare(store *db, const char *sql, error *err)
+static sqlite3_stmt *compiled(store *db, const char *sql)
+{
+    sqlite3_stmt *statement = g_hash_table_lookup(db->statements, sql);
+    if (!statement &&
+        sqlite3_prepare_v3(db->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) == SQLITE_OK)
+        g_hash_table_insert(db->statements, (void *)sql, statement);
+    return statement;
+}
+
+sqlite3_stmt *store_query(store *db, const char *sql, const sql_value *values, error *err)
 {
     pthread_mutex_lock(&db->lock);
-    sqlite3_stmt *statement = g_hash_table_lookup(db->statements, sql);
-    if (statement)
+    sqlite3_stmt *statement = compiled(db, sql);
+    if (statement && sql_bind(statement, values) == SQLITE_OK)
         return statement;
-    if (sqlite3_prepare_v3(db->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) !=
-        SQLITE_OK) {
-        fail(db, err);
-        pthread_mutex_unlock(&db->lock);
-        return NULL;
-    }
-    g_hash_table_insert(db->statements, (void *)sql, statement);
-    return statement;
+    fail(db, err);
+    pthread_mutex_unlock(&db->lock);
+    return NULL;
 }
 
 bool store_row(sqlite3_stmt *statement)
@@ -63,10 +69,17 @@ bool store_finish(store *db, sqlite3_stmt *statement, error *err)
     return ok;
 }
 
-bool store_run(store *db, sqlite3_stmt *statement, error *err)
+bool store_number(store *db, const char *sql, const sql_value *values, int64_t *out, error *err)
 {
-    sqlite3_step(statement);
-    return store_finish(db, statement, err);
+    sqlite3_stmt *statement = store_query(db, sql, values, err);
+    *out = statement && store_row(statement) ? sqlite3_column_int64(statement, 0) : 0;
+    return statement && store_finish(db, statement, err);
+}
+
+bool store_change(store *db, const char *sql, const sql_value *values, error *err)
+{
+    int64_t unused;
+    return store_number(db, sql, values, &unused, err);
 }
 
 bool store_begin(store *db, error *err)
@@ -107,7 +120,8 @@ static bool mark_new(store *db, error *err)
 
 static bool check_format(store *db, bool create, error *err)
 {
-    sqlite3_stmt *query = store_prepare(db, "SELECT * FROM pragma_application_id, pragma_user_version", err);
+    sqlite3_stmt *query =
+        store_query(db, "SELECT * FROM pragma_application_id, pragma_user_version", NULL, err);
     if (!query)
         return false;
     store_row(query);
@@ -194,13 +208,13 @@ bool store_copy(store *db, const char *path, error *err)
 bool store_verify(store *db, error *err)
 {
     sqlite3_stmt *query =
-        store_prepare(db,
-                      "SELECT * FROM pragma_integrity_check(1) WHERE integrity_check != 'ok' UNION ALL "
-                      "SELECT 'a row of ' || \"table\" || ' refers to nothing' FROM pragma_foreign_key_check",
-                      err);
+        store_query(db,
+                    "SELECT * FROM pragma_integrity_check(1) WHERE integrity_check != 'ok' UNION ALL "
+                    "SELECT 'a row of ' || \"table\" || ' refers to nothing' FROM pragma_foreign_key_check",
+                    NULL, err);
     if (!query)
         return false;
-    g_autofree char *fault = store_row(query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
+    g_autofree char *fault = store_row(query) ? g_strdup(row_text(query, 0)) : NULL;
     return store_finish(db, query, err) &&
            (!fault || error_set(err, "%s is damaged (%s); restore it from a backup", db->path,
                                 g_strdelimit(fault, "\n", ' ')));

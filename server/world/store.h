@@ -2,9 +2,9 @@
  * in it. Any thread may call these, but all of them block: none is for the event loop.
  * One thread holds the store at a time, and chunks and edits wait for it: keep transactions short. */
 #pragma once
-#include <sqlite3.h>
 
 #include "core/error.h"
+#include "gen/sql.h"
 
 typedef struct store store;
 
@@ -18,14 +18,16 @@ void store_close(store *db);
 /* Statements without parameters, such as a part's CREATE TABLE IF NOT EXISTS. */
 bool store_execute(store *db, const char *sql, error *err);
 
-/* Holds the store until `store_finish` or `store_run`. Bind and read with SQLite's own calls. `sql` must be a
- * constant: it is compiled once. Different statements may nest. On failure returns NULL and holds nothing. */
-sqlite3_stmt *store_prepare(store *db, const char *sql, error *err);
+/* Holds the store until `store_finish`. `sql` must be a constant: it is compiled once. Different statements
+ * may nest. `values` may be NULL. On failure returns NULL and holds nothing. */
+sqlite3_stmt *store_query(store *db, const char *sql, const sql_value *values, error *err);
 /* Steps to the next row. False at the end, and on a failure, which `store_finish` reports. */
 bool store_row(sqlite3_stmt *statement);
 bool store_finish(store *db, sqlite3_stmt *statement, error *err);
-/* Runs a statement that returns no rows, and finishes it. */
-bool store_run(store *db, sqlite3_stmt *statement, error *err);
+/* All three, for a statement that returns no rows. */
+bool store_change(store *db, const char *sql, const sql_value *values, error *err);
+/* The same for one that gives a whole number; 0 if it gives no row. */
+bool store_number(store *db, const char *sql, const sql_value *values, int64_t *out, error *err);
 
 /* A transaction, which holds the store. If it began, end it: that commits when `ok`, else rolls back and
  * leaves `err` alone. Returns whether it committed. */

@@ -2,6 +2,7 @@
 
 #include "config/values.h"
 #include "server/world/store.h"
+#include "server/world/store_rows.h"
 
 const char *const job_state_names[JOB_STATES + 1] = {"waiting", "running",   "paused",
                                                      "done",    "cancelled", "failed"};
@@ -36,7 +37,7 @@ static void read_job(sqlite3_stmt *row, GPtrArray *out)
     g_autoptr(chunk_area) area = area_decode(bytes);
     int state;
     error ignored;
-    if (!area || !value_choice((const char *)sqlite3_column_text(row, 1), job_state_names, &state, &ignored))
+    if (!area || !value_choice(row_text(row, 1), job_state_names, &state, &ignored))
         return;
     stored_job *entry = g_new0(stored_job, 1);
     entry->area = g_steal_pointer(&bytes);
@@ -44,8 +45,8 @@ static void read_job(sqlite3_stmt *row, GPtrArray *out)
                                      .state = state == JOB_RUNNING ? JOB_WAITING : (job_state)state,
                                      .force = sqlite3_column_int(row, 2),
                                      .box = area_bounds(area),
-                                     .polygon = g_strdup((const char *)sqlite3_column_text(row, 4)),
-                                     .failure = g_strdup((const char *)sqlite3_column_text(row, 5)),
+                                     .polygon = g_strdup(row_text(row, 4)),
+                                     .failure = g_strdup(row_text(row, 5)),
                                      .progress = {.done = (uint64_t)sqlite3_column_int64(row, 6),
                                                   .settled = (uint64_t)sqlite3_column_int64(row, 7),
                                                   .total = area_chunk_count(area)}};
@@ -62,7 +63,7 @@ bool store_load_jobs(store *db, GPtrArray *out, error *err)
         " WHERE state IN ('done', 'cancelled', 'failed') ORDER BY id DESC LIMIT -1 OFFSET %d)",
         ENDED_JOBS_KEPT);
     sqlite3_stmt *rows = store_execute(db, setup, err)
-                             ? store_prepare(db, "SELECT * FROM prewarm_jobs ORDER BY id", err)
+                             ? store_query(db, "SELECT * FROM prewarm_jobs ORDER BY id", NULL, err)
                              : NULL;
     while (rows && store_row(rows))
         read_job(rows, out);
@@ -71,20 +72,13 @@ bool store_load_jobs(store *db, GPtrArray *out, error *err)
 
 bool store_put_job(store *db, const prewarm_report *report, GBytes *area, error *err)
 {
-    sqlite3_stmt *insert =
-        store_prepare(db,
-                      "INSERT INTO prewarm_jobs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
-                      " ON CONFLICT DO UPDATE SET state = ?2, failure = ?6, done = ?7, settled = ?8",
-                      err);
-    if (!insert)
-        return false;
-    sqlite3_bind_int64(insert, 1, report->id);
-    sqlite3_bind_text(insert, 2, job_state_names[report->state], -1, SQLITE_STATIC);
-    sqlite3_bind_int(insert, 3, report->force);
-    sqlite3_bind_blob64(insert, 4, g_bytes_get_data(area, NULL), g_bytes_get_size(area), SQLITE_STATIC);
-    sqlite3_bind_text(insert, 5, report->polygon, -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 6, report->failure, -1, SQLITE_STATIC);
-    sqlite3_bind_int64(insert, 7, (int64_t)report->progress.done);
-    sqlite3_bind_int64(insert, 8, (int64_t)report->progress.settled);
-    return store_run(db, insert, err);
+    return store_change(db,
+                        "INSERT INTO prewarm_jobs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
+                        " ON CONFLICT DO UPDATE SET state = ?2, failure = ?6, done = ?7, settled = ?8",
+                        SQL_VALUES(SQL_WHOLE(report->id), SQL_TEXT(job_state_names[report->state]),
+                                   SQL_WHOLE(report->force),
+                                   SQL_BYTES(g_bytes_get_data(area, NULL), g_bytes_get_size(area)),
+                                   SQL_TEXT(report->polygon), SQL_TEXT(report->failure),
+                                   SQL_WHOLE(report->progress.done), SQL_WHOLE(report->progress.settled)),
+                        err);
 }

@@ -19,7 +19,7 @@ static int compare_ids(const void *first, const void *second)
 
 GArray *store_models_find(store *db, const model_filter *filter, error *err)
 {
-    static const char by_id[] = "SELECT m.id FROM models m" WITH_ALL FILTERED " AND m.id = ?6";
+    static const char by_id[] = "SELECT m.id FROM models m" WITH_ALL FILTERED " AND m.id = ?10";
     static const char by_area[] =
         "SELECT m.id FROM models m" WITH_ALL FILTERED
         " AND m.id IN (SELECT id FROM model_boxes WHERE max_x >= ?6"
@@ -30,24 +30,13 @@ GArray *store_models_find(store *db, const model_filter *filter, error *err)
     static const char any[] =
         "SELECT m.id FROM model_files f CROSS JOIN models m INDEXED BY models_by_file ON m.file = f.id"
         " LEFT JOIN model_objects o ON o.id = m.id LEFT JOIN model_tunings t ON t.model = m.id" FILTERED;
-    sqlite3_stmt *rows = store_prepare(db,
-                                       filter->id           ? by_id
-                                       : filter->area       ? by_area
-                                       : filter->only_tuned ? tuned
-                                                            : any,
-                                       err);
-    if (!rows)
-        return NULL;
-    sqlite3_bind_text(rows, 1, filter->name, -1, SQLITE_STATIC);
-    sqlite3_bind_text(rows, 2, filter->words, -1, SQLITE_STATIC);
-    sqlite3_bind_text(rows, 3, filter->file, -1, SQLITE_STATIC);
-    sqlite3_bind_int(rows, 4, filter->only_tuned);
-    sqlite3_bind_int(rows, 5, filter->with_removed);
-    if (filter->id)
-        sqlite3_bind_int64(rows, 6, filter->id);
-    else if (filter->area)
-        bind_box(rows, 6, *filter->area);
-    GArray *ids = ids_of(db, rows, err);
+    const char *sql = filter->id ? by_id : filter->area ? by_area : filter->only_tuned ? tuned : any;
+    column_box area = filter->area ? *filter->area : (column_box){0};
+    const sql_value *values =
+        SQL_VALUES(SQL_TEXT(filter->name), SQL_TEXT(filter->words), SQL_TEXT(filter->file),
+                   SQL_WHOLE(filter->only_tuned), SQL_WHOLE(filter->with_removed), SQL_CORNERS(area),
+                   SQL_WHOLE(filter->id));
+    GArray *ids = ids_of(db, store_query(db, sql, values, err), err);
     if (ids)
         g_array_sort(ids, compare_ids);
     return ids;
@@ -61,22 +50,22 @@ static bool refuse_id(int64_t id, error *err)
 
 bool store_model_listing(store *db, int64_t id, model_listing *out, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(
+    sqlite3_stmt *row = store_query(
         db,
         "SELECT m.name, o.object_id, nullif(o.kind, 'unknown'), f.path, coalesce(b.min_x, now_min_x),"
         " coalesce(b.min_z, now_min_z), coalesce(b.max_x, now_max_x), coalesce(b.max_z, now_max_z), east, "
         "north,"
         " up, turn, state FROM models m" WITH_ALL
         " LEFT JOIN model_boxes b ON b.id = m.id WHERE m.id = ?1 AND " FILE_AS_F_IS_LIVE,
-        id, err);
+        SQL_VALUES(SQL_WHOLE(id)), err);
     *out = (model_listing){0};
     if (row && store_row(row))
         *out = (model_listing){id,
-                               text_in(row, 0),
-                               text_in(row, 1),
-                               text_in(row, 2),
-                               text_in(row, 3),
-                               {position_in(row, 4), position_in(row, 6)},
+                               g_strdup(row_text(row, 0)),
+                               g_strdup(row_text(row, 1)),
+                               g_strdup(row_text(row, 2)),
+                               g_strdup(row_text(row, 3)),
+                               row_corners(row, 4),
                                {sqlite3_column_double(row, 8), sqlite3_column_double(row, 9),
                                 sqlite3_column_double(row, 10), sqlite3_column_double(row, 11),
                                 (model_state)CLAMP(sqlite3_column_int(row, 12), MODEL_SHOWN, MODEL_REMOVED)}};
@@ -103,20 +92,20 @@ static bool covers(const voxels *shape, column_pos at, int reach)
 
 bool store_model_at(store *db, column_pos at, int64_t *out, error *err)
 {
-    sqlite3_stmt *row = store_prepare(
+    column_box around = box_grown((column_box){at, at}, 1);
+    sqlite3_stmt *row = store_query(
         db,
         "SELECT m.id, anchor_x, anchor_z, voxels FROM model_boxes b CROSS JOIN models m USING (id) CROSS JOIN"
         " model_files f ON f.id = m.file WHERE b.max_x >= ?1 AND b.max_z >= ?2 AND b.min_x <= ?3 AND b.min_z "
         "<= ?4"
         " AND " FILE_AS_F_IS_LIVE " ORDER BY (b.max_x - b.min_x) * (b.max_z - b.min_z)",
-        err);
+        SQL_VALUES(SQL_CORNERS(around)), err);
     if (!row)
         return false;
-    bind_box(row, 1, box_grown((column_box){at, at}, 1));
     int64_t over = 0, beside = 0;
     while (!over && store_row(row)) {
-        g_autoptr(voxels) shape = voxels_decode(column_bytes(row, 3));
-        column_pos anchor = position_in(row, 1), own = {at.x - anchor.x, at.z - anchor.z};
+        g_autoptr(voxels) shape = voxels_decode(row_bytes(row, 3));
+        column_pos anchor = row_position(row, 1), own = {at.x - anchor.x, at.z - anchor.z};
         over = shape && covers(shape, own, 0) ? sqlite3_column_int64(row, 0) : 0;
         beside = shape && !beside && covers(shape, own, 1) ? sqlite3_column_int64(row, 0) : beside;
     }

@@ -36,21 +36,21 @@ bool store_models_open(store *db, error *err)
 
 static bool find_models(void *db, column_box area, GArray *entries, error *err)
 {
-    sqlite3_stmt *row = prepare_with_box(
+    sqlite3_stmt *row = store_query(
         db,
         "SELECT id, stamp, anchor_x, anchor_z, seat, min_x, min_z, max_x, max_z FROM model_boxes CROSS "
         "JOIN models USING (id) WHERE " BOX_TOUCHES " AND (SELECT " FILE_IS_LIVE
         " FROM model_files WHERE model_files.id = file)",
-        area, err);
+        SQL_VALUES(SQL_SPANS(area)), err);
     if (!row)
         return false;
     bool intact = true;
     while (intact && store_row(row)) {
         model_entry entry = {.id = sqlite3_column_int64(row, 0),
                              .stamp = (uint64_t)sqlite3_column_int64(row, 1),
-                             .box = column_edges(row, 5),
+                             .box = row_corners(row, 5),
                              .anchor = {sqlite3_column_int(row, 2), sqlite3_column_int(row, 3)}};
-        intact = seat_decode(column_bytes(row, 4), &entry.seat);
+        intact = seat_decode(row_bytes(row, 4), &entry.seat);
         g_array_append_val(entries, entry);
     }
     return store_finish(db, row, err) &&
@@ -60,12 +60,13 @@ static bool find_models(void *db, column_box area, GArray *entries, error *err)
 
 static bool load_model(void *db, int64_t id, char **name, buffer *packed, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(db, "SELECT name, voxels FROM models WHERE id = ?1", id, err);
+    sqlite3_stmt *row =
+        store_query(db, "SELECT name, voxels FROM models WHERE id = ?1", SQL_VALUES(SQL_WHOLE(id)), err);
     if (!row)
         return false;
     if (store_row(row)) {
-        *name = g_strdup((const char *)sqlite3_column_text(row, 0));
-        reader bytes = column_bytes(row, 1);
+        *name = g_strdup(row_text(row, 0));
+        reader bytes = row_bytes(row, 1);
         buffer_put(packed, bytes.at, bytes.left);
     }
     return store_finish(db, row, err);
@@ -75,12 +76,12 @@ static bool load_model(void *db, int64_t id, char **name, buffer *packed, error 
 static bool sum_stamps(void *db, uint64_t *out, error *err)
 {
     for (int64_t last = 0, before = -1; last > before;) {
-        sqlite3_stmt *row = prepare_with_id(
+        sqlite3_stmt *row = store_query(
             db,
             "SELECT id, stamp FROM models INDEXED BY model_stamps CROSS JOIN model_boxes_rowid AS box"
             " ON box.rowid = id WHERE id > ?1 AND (SELECT " FILE_IS_LIVE
             " FROM model_files WHERE model_files.id = file) ORDER BY id LIMIT 10000",
-            last, err);
+            SQL_VALUES(SQL_WHOLE(last)), err);
         if (!row)
             return false;
         for (before = last; store_row(row); last = sqlite3_column_int64(row, 0))
@@ -94,27 +95,27 @@ static bool sum_stamps(void *db, uint64_t *out, error *err)
 static bool is_sound(sqlite3_stmt *row)
 {
     model_seat seat;
-    g_autoptr(voxels) blocks = voxels_decode(column_bytes(row, 2));
-    g_autoptr(mesh) shape = mesh_decode(column_bytes(row, 3));
-    return seat_decode(column_bytes(row, 1), &seat) && blocks && shape;
+    g_autoptr(voxels) blocks = voxels_decode(row_bytes(row, 2));
+    g_autoptr(mesh) shape = mesh_decode(row_bytes(row, 3));
+    return seat_decode(row_bytes(row, 1), &seat) && blocks && shape;
 }
 
 bool store_models_verify(store *db, uint64_t *sound, GPtrArray *problems, error *err)
 {
-    sqlite3_stmt *row = store_prepare(db,
-                                      "SELECT path, seat, voxels, mesh FROM model_files f CROSS JOIN models"
-                                      " ON file = f.id WHERE " FILE_IS_LIVE,
-                                      err);
+    sqlite3_stmt *row = store_query(db,
+                                    "SELECT path, seat, voxels, mesh FROM model_files f CROSS JOIN models"
+                                    " ON file = f.id WHERE " FILE_IS_LIVE,
+                                    NULL, err);
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     while (row && store_row(row)) {
-        const char *path = (const char *)sqlite3_column_text(row, 0);
+        const char *path = row_text(row, 0);
         if (is_sound(row))
             ++*sound;
         else if (g_hash_table_add(named, g_strdup(path)))
             g_ptr_array_add(problems, g_strdup_printf("a stored model is damaged; import %s again", path));
     }
     row = row && store_finish(db, row, err)
-              ? store_prepare(db, "SELECT 1 WHERE rtreecheck('model_boxes') != 'ok'", err)
+              ? store_query(db, "SELECT 1 WHERE rtreecheck('model_boxes') != 'ok'", NULL, err)
               : NULL;
     if (row && store_row(row))
         g_ptr_array_add(problems,

@@ -1,5 +1,7 @@
 #include "server/world/store_players.h"
 
+#include "server/world/store_rows.h"
+
 bool store_players_open(store *db, error *err)
 {
     return store_execute(
@@ -38,23 +40,20 @@ static void read_inventory(const char *text, item_stack slots[INVENTORY_SLOTS])
 
 bool store_player_load(store *db, player_record *record, error *err)
 {
-    sqlite3_stmt *row = store_prepare(
+    char id[UUID_TEXT_SIZE];
+    sqlite3_stmt *row = store_query(
         db,
         "SELECT x, y, z, yaw, pitch, mode, flying, speed, held_slot, inventory FROM players WHERE uuid = ?",
-        err);
+        SQL_VALUES(SQL_TEXT(uuid_format(record->id, id))), err);
     if (!row)
         return false;
-    char id[UUID_TEXT_SIZE];
-    sqlite3_bind_text(row, 1, uuid_format(record->id, id), -1, SQLITE_STATIC);
     if (store_row(row)) {
-        record->at = (pose){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1),
-                            sqlite3_column_double(row, 2), (float)sqlite3_column_double(row, 3),
-                            (float)sqlite3_column_double(row, 4)};
+        record->at = row_pose(row, 0);
         record->mode = CLAMP(sqlite3_column_int(row, 5), MODE_CREATIVE, MODE_SPECTATOR);
         record->flying = sqlite3_column_int(row, 6);
         record->speed = (float)sqlite3_column_double(row, 7);
         record->held_slot = CLAMP(sqlite3_column_int(row, 8), 0, HOTBAR_SLOTS - 1);
-        read_inventory((const char *)sqlite3_column_text(row, 9), record->inventory);
+        read_inventory(row_text(row, 9), record->inventory);
     }
     return store_finish(db, row, err);
 }
@@ -63,35 +62,25 @@ bool store_player_load(store *db, player_record *record, error *err)
 bool store_player_named(store *db, const char *name, uuid *id, error *err)
 {
     sqlite3_stmt *row =
-        store_prepare(db, "SELECT uuid FROM players WHERE name = ? COLLATE NOCASE ORDER BY rowid DESC", err);
+        store_query(db, "SELECT uuid FROM players WHERE name = ? COLLATE NOCASE ORDER BY rowid DESC",
+                    SQL_VALUES(SQL_TEXT(name)), err);
     if (!row)
         return false;
-    sqlite3_bind_text(row, 1, name, -1, SQLITE_STATIC);
     if (store_row(row))
-        uuid_from_text((const char *)sqlite3_column_text(row, 0), id);
+        uuid_from_text(row_text(row, 0), id);
     return store_finish(db, row, err);
 }
 
 static bool save_player(store *db, const player_record *record, error *err)
 {
-    sqlite3_stmt *row =
-        store_prepare(db, "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", err);
-    if (!row)
-        return false;
     char id[UUID_TEXT_SIZE];
-    sqlite3_bind_text(row, 1, uuid_format(record->id, id), -1, SQLITE_STATIC);
-    sqlite3_bind_text(row, 2, record->name, -1, SQLITE_STATIC);
-    sqlite3_bind_double(row, 3, record->at.x);
-    sqlite3_bind_double(row, 4, record->at.y);
-    sqlite3_bind_double(row, 5, record->at.z);
-    sqlite3_bind_double(row, 6, record->at.yaw);
-    sqlite3_bind_double(row, 7, record->at.pitch);
-    sqlite3_bind_int(row, 8, record->mode);
-    sqlite3_bind_int(row, 9, record->flying);
-    sqlite3_bind_double(row, 10, record->speed);
-    sqlite3_bind_int(row, 11, record->held_slot);
-    sqlite3_bind_text(row, 12, inventory_text(record->inventory), -1, g_free);
-    return store_run(db, row, err);
+    g_autofree char *inventory = inventory_text(record->inventory);
+    const sql_value *values =
+        SQL_VALUES(SQL_TEXT(uuid_format(record->id, id)), SQL_TEXT(record->name), SQL_POSE(record->at),
+                   SQL_WHOLE(record->mode), SQL_WHOLE(record->flying), SQL_REAL(record->speed),
+                   SQL_WHOLE(record->held_slot), SQL_TEXT(inventory));
+    return store_change(db, "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        values, err);
 }
 
 bool store_players_save(store *db, const player_record *records, size_t count, error *err)

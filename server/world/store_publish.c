@@ -22,11 +22,11 @@ void model_turnover_clear(model_turnover *turnover)
 /* Of a file with many models, its own box stands for the rest. */
 static bool note_boxes(store *db, int64_t file, column_box whole, GArray *boxes, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(
+    sqlite3_stmt *row = store_query(
         db, "SELECT min_x, min_z, max_x, max_z FROM models CROSS JOIN model_boxes USING (id) WHERE file = ?1",
-        file, err);
+        SQL_VALUES(SQL_WHOLE(file)), err);
     for (int count = 0; row && count <= BOXES_TOLD_APART && store_row(row); count++) {
-        column_box box = count < BOXES_TOLD_APART ? column_edges(row, 0) : whole;
+        column_box box = count < BOXES_TOLD_APART ? row_corners(row, 0) : whole;
         g_array_append_val(boxes, box);
     }
     return row && store_finish(db, row, err);
@@ -34,23 +34,20 @@ static bool note_boxes(store *db, int64_t file, column_box whole, GArray *boxes,
 
 static bool remove_same_path(store *db, const char *path, model_turnover *turnover, error *err)
 {
-    sqlite3_stmt *row = store_prepare(db,
-                                      "SELECT id, min_x, min_z, max_x, max_z, (SELECT count(*) FROM models"
-                                      " WHERE file = model_files.id) FROM model_files WHERE path = ?1",
-                                      err);
+    sqlite3_stmt *row = store_query(db,
+                                    "SELECT id, min_x, min_z, max_x, max_z, (SELECT count(*) FROM models"
+                                    " WHERE file = model_files.id) FROM model_files WHERE path = ?1",
+                                    SQL_VALUES(SQL_TEXT(path)), err);
     if (!row)
         return false;
-    sqlite3_bind_text(row, 1, path, -1, SQLITE_STATIC);
     if (!store_row(row))
         return store_finish(db, row, err);
     int64_t file = sqlite3_column_int64(row, 0);
-    column_box box = column_edges(row, 1);
+    column_box box = row_corners(row, 1);
     turnover->replaced += (size_t)sqlite3_column_int64(row, 5);
     g_ptr_array_add(turnover->replaced_paths, g_strdup(path));
-    row = store_finish(db, row, err) && note_boxes(db, file, box, turnover->boxes, err)
-              ? prepare_with_id(db, RETIRE_FILE, file, err)
-              : NULL;
-    return row && store_run(db, row, err);
+    return store_finish(db, row, err) && note_boxes(db, file, box, turnover->boxes, err) &&
+           store_change(db, RETIRE_FILE, SQL_VALUES(SQL_WHOLE(file)), err);
 }
 
 static int64_t area_of(column_box box)
@@ -72,19 +69,19 @@ static bool is_gone(const char *path)
 
 static bool remove_namesakes(store *db, model_batch *batch, model_turnover *turnover, error *err)
 {
+    g_autofree char *name = g_path_get_basename(batch->path);
     /* A box that is mostly the same starts less than its own size away. */
     sqlite3_stmt *row =
-        prepare_with_box(db,
-                         "SELECT path, content, min_x, min_z, max_x, max_z FROM model_files WHERE name = ?5"
-                         " AND min_x BETWEEN 2 * ?1 - ?2 - 1 AND ?2 AND min_z BETWEEN 2 * ?3 - ?4 - 1 AND ?4",
-                         batch->box, err);
+        store_query(db,
+                    "SELECT path, content, min_x, min_z, max_x, max_z FROM model_files WHERE name = ?5"
+                    " AND min_x BETWEEN 2 * ?1 - ?2 - 1 AND ?2 AND min_z BETWEEN 2 * ?3 - ?4 - 1 AND ?4",
+                    SQL_VALUES(SQL_SPANS(batch->box), SQL_TEXT(name)), err);
     if (!row)
         return false;
-    sqlite3_bind_text(row, 5, g_path_get_basename(batch->path), -1, g_free);
     g_autoptr(GPtrArray) outdated = g_ptr_array_new_with_free_func(g_free);
     while (store_row(row)) {
-        const char *path = (const char *)sqlite3_column_text(row, 0);
-        if (!mostly_the_same(column_edges(row, 2), batch->box))
+        const char *path = row_text(row, 0);
+        if (!mostly_the_same(row_corners(row, 2), batch->box))
             continue;
         if ((uint64_t)sqlite3_column_int64(row, 1) == batch->content || is_gone(path))
             g_ptr_array_add(outdated, g_strdup(path));
@@ -109,9 +106,10 @@ static void add_content(GHashTable *paths, int64_t content, const char *path)
 static bool warn_of_twins(store *db, const GPtrArray *batches, error *err)
 {
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-    sqlite3_stmt *row = store_prepare(db, "SELECT content, path FROM model_files WHERE " FILE_IS_LIVE, err);
+    sqlite3_stmt *row =
+        store_query(db, "SELECT content, path FROM model_files WHERE " FILE_IS_LIVE, NULL, err);
     while (row && store_row(row))
-        add_content(paths, sqlite3_column_int64(row, 0), (const char *)sqlite3_column_text(row, 1));
+        add_content(paths, sqlite3_column_int64(row, 0), row_text(row, 1));
     for (guint i = 0; i < batches->len; i++) {
         model_batch *batch = batches->pdata[i];
         const char *twin = g_hash_table_lookup(paths, &batch->content);
@@ -129,21 +127,17 @@ static bool warn_of_twins(store *db, const GPtrArray *batches, error *err)
 
 static bool publish_file(store *db, const model_batch *batch, model_turnover *turnover, error *err)
 {
-    sqlite3_stmt *row =
-        prepare_with_box(db,
-                         "UPDATE model_files SET path = ?5, name = ?6, content = ?7, min_x = ?1,"
-                         " max_x = ?2, min_z = ?3, max_z = ?4 WHERE id = ?8",
-                         batch->box, err);
-    if (!row)
-        return false;
-    sqlite3_bind_text(row, 5, batch->path, -1, SQLITE_STATIC);
-    sqlite3_bind_text(row, 6, g_path_get_basename(batch->path), -1, g_free);
-    sqlite3_bind_int64(row, 7, (int64_t)batch->content);
-    sqlite3_bind_int64(row, 8, batch->id);
-    row = store_run(db, row, err)
-              ? prepare_with_id(db, "DELETE FROM model_imports WHERE file = ?1", batch->id, err)
-              : NULL;
-    return row && store_run(db, row, err) && note_boxes(db, batch->id, batch->box, turnover->boxes, err);
+    g_autofree char *name = g_path_get_basename(batch->path);
+    return store_change(
+               db,
+               "UPDATE model_files SET min_x = ?, max_x = ?, min_z = ?, max_z = ?, path = ?, name = ?,"
+               " content = ? WHERE id = ?",
+               SQL_VALUES(SQL_SPANS(batch->box), SQL_TEXT(batch->path), SQL_TEXT(name),
+                          SQL_WHOLE(batch->content), SQL_WHOLE(batch->id)),
+               err) &&
+           store_change(db, "DELETE FROM model_imports WHERE file = ?1", SQL_VALUES(SQL_WHOLE(batch->id)),
+                        err) &&
+           note_boxes(db, batch->id, batch->box, turnover->boxes, err);
 }
 
 bool staging_publish(store *db, const GPtrArray *batches, model_turnover *turnover, error *err)

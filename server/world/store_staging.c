@@ -51,13 +51,13 @@ static void tally(model_batch *batch, model_summary model)
 static void recall_model(model_batch *batch, sqlite3_stmt *row)
 {
     model_summary model = {.name = (char *)sqlite3_column_text(row, 1),
-                           .box = column_edges(row, 3),
+                           .box = row_corners(row, 3),
                            .number = (size_t)sqlite3_column_int64(row, 7),
                            .height = sqlite3_column_int(row, 8),
                            .voxels = (size_t)sqlite3_column_int64(row, 9),
                            .content = (uint64_t)sqlite3_column_int64(row, 10)};
     for (object_kind kind = 0; kind < OBJECT_KIND_COUNT; kind++) {
-        if (g_strcmp0(object_kind_names[kind], (const char *)sqlite3_column_text(row, 2)) == 0)
+        if (g_strcmp0(object_kind_names[kind], row_text(row, 2)) == 0)
             model.kind = kind;
     }
     tally(batch, model);
@@ -70,16 +70,15 @@ static void recall_model(model_batch *batch, sqlite3_stmt *row)
 static bool recall_models(store *db, model_batch *batch, error *err)
 {
     for (int64_t last = 0, before = -1; last > before;) {
-        sqlite3_stmt *row = prepare_with_id(
+        sqlite3_stmt *row = store_query(
             db,
             "SELECT id, models.name, kind, min_x, min_z, max_x, max_z, number, height, voxel_count, content"
             " FROM models CROSS JOIN model_boxes USING (id) CROSS JOIN model_objects USING (id)"
             " CROSS JOIN model_summaries USING (id) WHERE file = ?1 AND models.id > ?2 ORDER BY models.id "
             "LIMIT " PAGE,
-            batch->id, err);
+            SQL_VALUES(SQL_WHOLE(batch->id), SQL_WHOLE(last)), err);
         if (!row)
             return false;
-        sqlite3_bind_int64(row, 2, last);
         for (before = last; store_row(row); last = sqlite3_column_int64(row, 0))
             recall_model(batch, row);
         if (!store_finish(db, row, err))
@@ -90,31 +89,22 @@ static bool recall_models(store *db, model_batch *batch, error *err)
 
 static bool add_file(store *db, model_batch *batch, uint64_t signature, error *err)
 {
-    sqlite3_stmt *row = store_prepare(
-        db, "INSERT INTO model_files VALUES (NULL, '?' || ?1, '', unixepoch(), 0, 0, 0, 0)", err);
-    if (!row)
-        return false;
-    sqlite3_bind_text(row, 1, batch->path, -1, SQLITE_STATIC);
-    sqlite3_step(row);
-    batch->id = sqlite3_last_insert_rowid(sqlite3_db_handle(row));
-    row =
-        store_finish(db, row, err)
-            ? prepare_with_id(db, "INSERT OR REPLACE INTO model_imports VALUES (?, ?, NULL)", batch->id, err)
-            : NULL;
-    if (row)
-        sqlite3_bind_int64(row, 2, (int64_t)signature);
-    return row && store_run(db, row, err);
+    return store_number(
+               db,
+               "INSERT INTO model_files VALUES (NULL, '?' || ?1, '', unixepoch(), 0, 0, 0, 0) RETURNING id",
+               SQL_VALUES(SQL_TEXT(batch->path)), &batch->id, err) &&
+           store_change(db, "INSERT OR REPLACE INTO model_imports VALUES (?, ?, NULL)",
+                        SQL_VALUES(SQL_WHOLE(batch->id), SQL_WHOLE(signature)), err);
 }
 
 bool staging_open(store *db, model_batch *batch, uint64_t signature, error *err)
 {
-    sqlite3_stmt *row = store_prepare(db,
-                                      "SELECT id, signature, skipped FROM model_files LEFT JOIN "
-                                      "model_imports ON file = id WHERE path = '?' || ?1",
-                                      err);
+    sqlite3_stmt *row = store_query(db,
+                                    "SELECT id, signature, skipped FROM model_files LEFT JOIN "
+                                    "model_imports ON file = id WHERE path = '?' || ?1",
+                                    SQL_VALUES(SQL_TEXT(batch->path)), err);
     if (!row)
         return false;
-    sqlite3_bind_text(row, 1, batch->path, -1, SQLITE_STATIC);
     bool resumes = false;
     if (store_row(row)) {
         batch->id = sqlite3_column_int64(row, 0);
@@ -125,8 +115,8 @@ bool staging_open(store *db, model_batch *batch, uint64_t signature, error *err)
     if (!store_finish(db, row, err))
         return false;
     if (resumes)
-        return run_with_id(db, "UPDATE model_files SET content = unixepoch() WHERE id = ?1", batch->id,
-                           err) &&
+        return store_change(db, "UPDATE model_files SET content = unixepoch() WHERE id = ?1",
+                            SQL_VALUES(SQL_WHOLE(batch->id)), err) &&
                recall_models(db, batch, err);
     if (!store_begin(db, err))
         return false;
@@ -137,65 +127,45 @@ bool staging_open(store *db, model_batch *batch, uint64_t signature, error *err)
 
 static bool add_summary(store *db, int64_t id, const model_summary *summary, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(db, "INSERT INTO model_summaries VALUES (?, ?, ?, ?, ?)", id, err);
-    const int64_t values[] = {(int64_t)summary->number, summary->height, (int64_t)summary->voxels,
-                              (int64_t)summary->content};
-    for (int i = 0; row && i < (int)G_N_ELEMENTS(values); i++)
-        sqlite3_bind_int64(row, 2 + i, values[i]);
-    return row && store_run(db, row, err);
+    return store_change(db, "INSERT INTO model_summaries VALUES (?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_WHOLE(id), SQL_WHOLE(summary->number), SQL_WHOLE(summary->height),
+                                   SQL_WHOLE(summary->voxels), SQL_WHOLE(summary->content)),
+                        err);
 }
 
 static bool add_facts(store *db, int64_t id, const object_facts *facts, error *err)
 {
-    sqlite3_stmt *row =
-        prepare_with_id(db, "INSERT INTO model_objects VALUES (?, ?, ?, ?, ?, ?, ?)", id, err);
-    if (!row)
-        return false;
-    const char *texts[] = {object_kind_names[facts->kind], facts->id, facts->name, facts->function};
-    for (int i = 0; i < (int)G_N_ELEMENTS(texts); i++)
-        sqlite3_bind_text(row, 2 + i, texts[i], -1, SQLITE_STATIC);
-    sqlite3_bind_int(row, 6, facts->storeys);
-    sqlite3_bind_int(row, 7, facts->year);
-    return store_run(db, row, err);
+    return store_change(db, "INSERT INTO model_objects VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_WHOLE(id), SQL_TEXT(object_kind_names[facts->kind]),
+                                   SQL_TEXT(facts->id), SQL_TEXT(facts->name), SQL_TEXT(facts->function),
+                                   SQL_WHOLE(facts->storeys), SQL_WHOLE(facts->year)),
+                        err);
 }
 
 static bool add_model(store *db, int64_t file, const built_model *model, const model_summary *summary,
                       error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(
-        db, "INSERT INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file,
-        err);
-    if (!row)
-        return false;
     const placement *place = &model->place;
-    const double reals[] = {place->position.lat, place->position.lon, place->altitude_m,
-                            place->heading,      place->tilt,         place->roll,
-                            place->scale.x,      place->scale.y,      place->scale.z};
-    const int64_t integers[] = {(int64_t)model->stamp, model->anchor.x, model->anchor.z};
     buffer seat = {0};
     seat_encode(&model->seat, &seat);
-    const buffer *blobs[] = {&seat, &model->voxels, &model->mesh};
-    int column = 2;
-    sqlite3_bind_text(row, column++, model->name, -1, SQLITE_STATIC);
-    sqlite3_bind_text(row, column++, altitude_mode_names[place->mode], -1, SQLITE_STATIC);
-    for (size_t i = 0; i < G_N_ELEMENTS(reals); i++)
-        sqlite3_bind_double(row, column++, reals[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(integers); i++)
-        sqlite3_bind_int64(row, column++, integers[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(blobs); i++)
-        sqlite3_bind_blob64(row, column++, blobs[i]->data, blobs[i]->size, SQLITE_STATIC);
-    sqlite3_step(row);
-    int64_t id = sqlite3_last_insert_rowid(sqlite3_db_handle(row));
-    bool ok = store_finish(db, row, err);
+    const sql_value *values = SQL_VALUES(
+        SQL_WHOLE(file), SQL_TEXT(model->name), SQL_TEXT(altitude_mode_names[place->mode]),
+        SQL_REAL(place->position.lat), SQL_REAL(place->position.lon), SQL_REAL(place->altitude_m),
+        SQL_REAL(place->heading), SQL_REAL(place->tilt), SQL_REAL(place->roll), SQL_REAL(place->scale.x),
+        SQL_REAL(place->scale.y), SQL_REAL(place->scale.z), SQL_WHOLE(model->stamp),
+        SQL_WHOLE(model->anchor.x), SQL_WHOLE(model->anchor.z), SQL_BYTES(seat.data, seat.size),
+        SQL_BYTES(model->voxels.data, model->voxels.size), SQL_BYTES(model->mesh.data, model->mesh.size));
+    int64_t id;
+    bool ok =
+        store_number(db,
+                     "INSERT INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                     " RETURNING id",
+                     values, &id, err);
     buffer_free(&seat);
-
-    row = ok ? prepare_with_box(db, "INSERT INTO model_boxes VALUES (?5, ?1, ?2, ?3, ?4)", model->extent.box,
-                                err)
-             : NULL;
-    if (row)
-        sqlite3_bind_int64(row, 5, id);
-    return row && store_run(db, row, err) && add_facts(db, id, &model->facts, err) &&
-           add_summary(db, id, summary, err);
+    return ok &&
+           store_change(db, "INSERT INTO model_boxes VALUES (?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_WHOLE(id), SQL_SPANS(model->extent.box)), err) &&
+           add_facts(db, id, &model->facts, err) && add_summary(db, id, summary, err);
 }
 
 static bool add_images(store *db, model_batch *batch, const GArray *images, error *err)
@@ -204,14 +174,11 @@ static bool add_images(store *db, model_batch *batch, const GArray *images, erro
         const model_image *image = &g_array_index(images, model_image, i);
         if (!g_hash_table_add(batch->images, GSIZE_TO_POINTER(image->hash)))
             continue;
-        sqlite3_stmt *row = prepare_with_id(
-            db, "INSERT OR IGNORE INTO model_images VALUES (?, ?, ifnull(?, x''))", batch->id, err);
-        if (!row)
-            return false;
-        sqlite3_bind_int64(row, 2, (int64_t)image->hash);
-        sqlite3_bind_blob64(row, 3, g_bytes_get_data(image->bytes, NULL), g_bytes_get_size(image->bytes),
-                            SQLITE_STATIC);
-        if (!store_run(db, row, err))
+        if (!store_change(
+                db, "INSERT OR IGNORE INTO model_images VALUES (?, ?, ifnull(?, x''))",
+                SQL_VALUES(SQL_WHOLE(batch->id), SQL_WHOLE(image->hash),
+                           SQL_BYTES(g_bytes_get_data(image->bytes, NULL), g_bytes_get_size(image->bytes))),
+                err))
             return false;
     }
     return true;
@@ -240,22 +207,20 @@ bool staging_complete(store *db, model_batch *batch, error *err)
     /* A file without models is read again, to say why. */
     if (batch->count == 0)
         return true;
-    sqlite3_stmt *row =
-        prepare_with_id(db, "UPDATE model_imports SET skipped = ?2 WHERE file = ?1", batch->id, err);
-    if (row)
-        sqlite3_bind_int64(row, 2, (int64_t)batch->notes.skipped);
-    batch->is_complete = row && store_run(db, row, err);
+    batch->is_complete = store_change(db, "UPDATE model_imports SET skipped = ?2 WHERE file = ?1",
+                                      SQL_VALUES(SQL_WHOLE(batch->id), SQL_WHOLE(batch->notes.skipped)), err);
     return batch->is_complete;
 }
 
 bool staging_discard(store *db, const model_batch *batch, error *err)
 {
-    return run_with_id(db, RETIRE_FILE, batch->id, err);
+    return store_change(db, RETIRE_FILE, SQL_VALUES(SQL_WHOLE(batch->id)), err);
 }
 
 bool staging_discard_before(store *db, int64_t time, error *err)
 {
-    return run_with_id(db, RETIRE_FILES "path GLOB '[?]*' AND content < ?1", time, err);
+    return store_change(db, RETIRE_FILES "path GLOB '[?]*' AND content < ?1", SQL_VALUES(SQL_WHOLE(time)),
+                        err);
 }
 
 #define SOME_MODELS " WHERE id IN (SELECT id FROM models WHERE file = ?1 ORDER BY id LIMIT " PAGE ")"
@@ -276,16 +241,15 @@ static bool sweep_some(store *db, int64_t file, error *err)
         return false;
     bool ok = true;
     for (size_t i = 0; ok && i < G_N_ELEMENTS(deletions); i++)
-        ok = run_with_id(db, deletions[i], file, err);
+        ok = store_change(db, deletions[i], SQL_VALUES(SQL_WHOLE(file)), err);
     return store_end(db, ok, err);
 }
 
 bool staging_sweep(store *db, error *err)
 {
     for (;;) {
-        sqlite3_stmt *row = store_prepare(db, "SELECT id FROM model_files WHERE path GLOB '!*' LIMIT 1", err);
-        int64_t file = row && store_row(row) ? sqlite3_column_int64(row, 0) : 0;
-        if (!row || !store_finish(db, row, err))
+        int64_t file;
+        if (!store_number(db, "SELECT id FROM model_files WHERE path GLOB '!*' LIMIT 1", NULL, &file, err))
             return false;
         if (!file)
             return true;

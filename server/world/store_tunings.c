@@ -43,22 +43,22 @@ static bool read_imported(sqlite3_stmt *row, built_model *out)
                              {reals[6], reals[7], reals[8]}};
     out->facts = (object_facts){
         (object_kind)index_of(object_kind_names, OBJECT_KIND_COUNT, sqlite3_column_text(row, 10)),
-        text_in(row, 11),
-        text_in(row, 12),
-        text_in(row, 13),
+        g_strdup(row_text(row, 11)),
+        g_strdup(row_text(row, 12)),
+        g_strdup(row_text(row, 13)),
         sqlite3_column_int(row, 14),
         sqlite3_column_int(row, 15)};
-    out->extent.box = (column_box){position_in(row, 16), position_in(row, 18)};
-    out->anchor = position_in(row, 20);
+    out->extent.box = row_corners(row, 16);
+    out->anchor = row_position(row, 20);
     out->stamp = (uint64_t)sqlite3_column_int64(row, 22);
-    reader blocks = column_bytes(row, 24);
+    reader blocks = row_bytes(row, 24);
     buffer_put(&out->voxels, blocks.at, blocks.left);
-    return seat_decode(column_bytes(row, 23), &out->seat);
+    return seat_decode(row_bytes(row, 23), &out->seat);
 }
 
 bool store_model_as_imported(store *db, int64_t id, built_model *out, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(
+    sqlite3_stmt *row = store_query(
         db,
         "SELECT m.lat, m.lon, altitude, heading, tilt, roll, scale_x, scale_y, scale_z, altitude_mode, "
         "o.kind,"
@@ -68,7 +68,7 @@ bool store_model_as_imported(store *db, int64_t id, built_model *out, error *err
         " coalesce(t.anchor_z, m.anchor_z), coalesce(t.stamp, m.stamp), coalesce(t.seat, m.seat),"
         " coalesce(t.voxels, m.voxels) FROM models m" WITH_ALL " AND t.seat IS NOT NULL"
         " LEFT JOIN model_boxes b ON b.id = m.id WHERE m.id = ?1",
-        id, err);
+        SQL_VALUES(SQL_WHOLE(id)), err);
     *out = (built_model){0};
     bool is_whole = row && store_row(row) && read_imported(row, out);
     return row && store_finish(db, row, err) &&
@@ -83,15 +83,14 @@ void imported_model_clear(built_model *model)
 
 static bool load_image(store *db, int64_t id, material *look, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(
+    sqlite3_stmt *row = store_query(
         db,
         "SELECT image FROM model_images WHERE file = (SELECT file FROM models WHERE id = ?1) AND hash = ?2",
-        id, err);
+        SQL_VALUES(SQL_WHOLE(id), SQL_WHOLE(look->image_hash)), err);
     if (!row)
         return false;
-    sqlite3_bind_int64(row, 2, (int64_t)look->image_hash);
     if (store_row(row)) {
-        reader bytes = column_bytes(row, 0);
+        reader bytes = row_bytes(row, 0);
         look->image = g_bytes_new(bytes.at, bytes.left);
         look->image_name = look->image_name ? look->image_name : g_strdup("a texture");
     }
@@ -100,8 +99,9 @@ static bool load_image(store *db, int64_t id, material *look, error *err)
 
 mesh *store_model_mesh(store *db, int64_t id, error *err)
 {
-    sqlite3_stmt *row = prepare_with_id(db, "SELECT mesh FROM models WHERE id = ?1", id, err);
-    g_autoptr(mesh) shape = row && store_row(row) ? mesh_decode(column_bytes(row, 0)) : NULL;
+    sqlite3_stmt *row =
+        store_query(db, "SELECT mesh FROM models WHERE id = ?1", SQL_VALUES(SQL_WHOLE(id)), err);
+    g_autoptr(mesh) shape = row && store_row(row) ? mesh_decode(row_bytes(row, 0)) : NULL;
     bool ok = row && store_finish(db, row, err) &&
               (shape || error_set(err, "the stored mesh is gone or damaged; import its file again"));
     for (guint i = 0; ok && shape && i < shape->materials->len; i++) {
@@ -113,55 +113,37 @@ mesh *store_model_mesh(store *db, int64_t id, error *err)
 
 static bool note_tuning(store *db, int64_t id, tuning tuned, column_box box, error *err)
 {
-    bool ok =
-        run_with_id(db,
-                    "INSERT OR IGNORE INTO model_tunings (model, path, key, lat, lon) SELECT m.id, f.path,"
-                    " coalesce(o.object_id, m.name), m.lat, m.lon FROM models m" WITH_ALL " WHERE m.id = ?1",
-                    id, err) &&
-        run_with_id(
-            db,
-            "UPDATE model_tunings SET (path, lat, lon, min_x, min_z, max_x, max_z, anchor_x, anchor_z, stamp,"
-            " seat) = (SELECT f.path, lat, lon, b.min_x, b.min_z, b.max_x, b.max_z, anchor_x, anchor_z, "
-            "stamp,"
-            " seat FROM models m JOIN model_boxes b USING (id) JOIN model_files f ON f.id = m.file"
-            " WHERE m.id = ?1) WHERE model = ?1 AND seat IS NULL",
-            id, err);
-    sqlite3_stmt *row =
-        ok ? prepare_with_id(
-                 db,
-                 "UPDATE model_tunings SET east = ?2, north = ?3, up = ?4, turn = ?5, state = ?6, "
-                 "now_min_x = ?7,"
-                 " now_min_z = ?8, now_max_x = ?9, now_max_z = ?10, voxels = CASE WHEN ?5 != 0 THEN"
-                 " coalesce(voxels, (SELECT voxels FROM models WHERE id = ?1)) END WHERE model = ?1",
-                 id, err)
-           : NULL;
-    if (!row)
-        return false;
-    const double reals[] = {tuned.east_m, tuned.north_m, tuned.up_m, tuned.turn};
-    for (int i = 0; i < 4; i++)
-        sqlite3_bind_double(row, 2 + i, reals[i]);
-    sqlite3_bind_int(row, 6, tuned.state);
-    bind_box(row, 7, box);
-    return store_run(db, row, err);
+    static const char add[] =
+        "INSERT OR IGNORE INTO model_tunings (model, path, key, lat, lon) SELECT m.id, f.path,"
+        " coalesce(o.object_id, m.name), m.lat, m.lon FROM models m" WITH_ALL " WHERE m.id = ?1";
+    static const char keep_imported[] =
+        "UPDATE model_tunings SET (path, lat, lon, min_x, min_z, max_x, max_z, anchor_x, anchor_z, stamp,"
+        " seat) = (SELECT f.path, lat, lon, b.min_x, b.min_z, b.max_x, b.max_z, anchor_x, anchor_z, stamp,"
+        " seat FROM models m JOIN model_boxes b USING (id) JOIN model_files f ON f.id = m.file"
+        " WHERE m.id = ?1) WHERE model = ?1 AND seat IS NULL";
+    static const char update[] =
+        "UPDATE model_tunings SET east = ?2, north = ?3, up = ?4, turn = ?5, state = ?6, now_min_x = ?7,"
+        " now_min_z = ?8, now_max_x = ?9, now_max_z = ?10, voxels = CASE WHEN ?5 != 0 THEN"
+        " coalesce(voxels, (SELECT voxels FROM models WHERE id = ?1)) END WHERE model = ?1";
+    const sql_value *values =
+        SQL_VALUES(SQL_WHOLE(id), SQL_REAL(tuned.east_m), SQL_REAL(tuned.north_m), SQL_REAL(tuned.up_m),
+                   SQL_REAL(tuned.turn), SQL_WHOLE(tuned.state), SQL_CORNERS(box));
+    return store_change(db, add, values, err) && store_change(db, keep_imported, values, err) &&
+           store_change(db, update, values, err);
 }
 
 static bool rewrite_model(store *db, int64_t id, const built_model *result, error *err)
 {
-    sqlite3_stmt *row =
-        prepare_with_id(db,
-                        "UPDATE models SET stamp = ?2, anchor_x = ?3, anchor_z = ?4, seat = ?5, "
-                        "voxels = ?6 WHERE id = ?1 AND stamp != ?2",
-                        id, err);
-    if (!row)
-        return false;
     buffer seat = {0};
     seat_encode(&result->seat, &seat);
-    sqlite3_bind_int64(row, 2, (int64_t)result->stamp);
-    sqlite3_bind_int(row, 3, result->anchor.x);
-    sqlite3_bind_int(row, 4, result->anchor.z);
-    sqlite3_bind_blob64(row, 5, seat.data, seat.size, SQLITE_STATIC);
-    sqlite3_bind_blob64(row, 6, result->voxels.data, result->voxels.size, SQLITE_STATIC);
-    bool ok = store_run(db, row, err);
+    const sql_value *values = SQL_VALUES(SQL_WHOLE(id), SQL_WHOLE(result->stamp), SQL_WHOLE(result->anchor.x),
+                                         SQL_WHOLE(result->anchor.z), SQL_BYTES(seat.data, seat.size),
+                                         SQL_BYTES(result->voxels.data, result->voxels.size));
+    bool ok =
+        store_change(db,
+                     "UPDATE models SET stamp = ?2, anchor_x = ?3, anchor_z = ?4, seat = ?5, voxels = ?6"
+                     " WHERE id = ?1 AND stamp != ?2",
+                     values, err);
     buffer_free(&seat);
     return ok;
 }
@@ -169,24 +151,24 @@ static bool rewrite_model(store *db, int64_t id, const built_model *result, erro
 bool store_model_tune(store *db, int64_t id, tuning tuned, const built_model *result, error *err)
 {
     return note_tuning(db, id, tuned, result->extent.box, err) && rewrite_model(db, id, result, err) &&
-           run_with_id(db, "DELETE FROM model_boxes WHERE id = ?1", id, err) &&
-           run_with_id(
+           store_change(db, "DELETE FROM model_boxes WHERE id = ?1", SQL_VALUES(SQL_WHOLE(id)), err) &&
+           store_change(
                db,
                "INSERT INTO model_boxes SELECT model, now_min_x, now_max_x, now_min_z, now_max_z FROM "
                "model_tunings"
                " WHERE model = ?1 AND state = 0",
-               id, err) &&
-           run_with_id(
+               SQL_VALUES(SQL_WHOLE(id)), err) &&
+           store_change(
                db,
                "DELETE FROM model_tunings WHERE model = ?1 AND NOT (east OR north OR up OR turn OR state)",
-               id, err);
+               SQL_VALUES(SQL_WHOLE(id)), err);
 }
 
 /* A successor has the same id or name. It is the only such model of the same path, or the nearest one on
  * about the same spot. Distances are in squares of 1/100,000 degree, about a metre. */
 static bool hand_on_within(store *db, int64_t file, error *err)
 {
-    sqlite3_stmt *pairs = prepare_with_id(
+    sqlite3_stmt *pairs = store_query(
         db,
         "SELECT tuning, model FROM (SELECT t.id AS tuning, m.id AS model, t.path = f.path AS is_same_file,"
         " count(*) OVER (PARTITION BY t.id) AS namesakes, o.object_id IS NOT NULL AS has_id,"
@@ -196,18 +178,15 @@ static bool hand_on_within(store *db, int64_t file, error *err)
         " AND t.model IS NULL WHERE m.file = ?1)"
         " WHERE distance < 25 OR (namesakes = 1 AND (is_same_file OR (has_id AND distance < 1e4))) ORDER BY "
         "distance",
-        file, err);
+        SQL_VALUES(SQL_WHOLE(file)), err);
     if (!pairs)
         return false;
     bool ok = true;
-    while (ok && store_row(pairs)) {
-        sqlite3_stmt *row = prepare_with_id(
+    while (ok && store_row(pairs))
+        ok = store_change(
             db, "UPDATE OR IGNORE model_tunings SET model = ?2 WHERE id = ?1 AND model IS NULL",
-            sqlite3_column_int64(pairs, 0), err);
-        if (row)
-            sqlite3_bind_int64(row, 2, sqlite3_column_int64(pairs, 1));
-        ok = row && store_run(db, row, err);
-    }
+            SQL_VALUES(SQL_WHOLE(sqlite3_column_int64(pairs, 0)), SQL_WHOLE(sqlite3_column_int64(pairs, 1))),
+            err);
     return store_finish(db, pairs, ok ? err : &(error){0}) && ok;
 }
 
@@ -225,13 +204,13 @@ GArray *store_tunings_hand_on(store *db, error *err)
     g_autoptr(GArray) files =
         ok ? ids_of(
                  db,
-                 store_prepare(
+                 store_query(
                      db,
                      "SELECT id FROM model_files f WHERE " FILE_AS_F_IS_LIVE
                      " AND EXISTS (SELECT 1 FROM model_tunings t"
                      " WHERE model IS NULL AND (t.path = f.path OR (t.max_x >= f.min_x AND"
                      " t.min_x <= f.max_x AND t.max_z >= f.min_z AND t.min_z <= f.max_z))) ORDER BY id DESC",
-                     err),
+                     NULL, err),
                  err)
            : NULL;
     ok = files != NULL;
@@ -239,10 +218,10 @@ GArray *store_tunings_hand_on(store *db, error *err)
         ok = hand_on_within(db, g_array_index(files, int64_t, i), err);
     if (!store_end(db, ok, err))
         return NULL;
-    return ids_of(
-        db,
-        store_prepare(db, "SELECT model FROM model_tunings WHERE model IS NOT NULL AND seat IS NULL", err),
-        err);
+    return ids_of(db,
+                  store_query(db, "SELECT model FROM model_tunings WHERE model IS NOT NULL AND seat IS NULL",
+                              NULL, err),
+                  err);
 }
 
 bool store_model_drop(store *db, int64_t id, error *err)
@@ -261,6 +240,6 @@ bool store_model_drop(store *db, int64_t id, error *err)
     };
     bool ok = true;
     for (size_t i = 0; ok && i < G_N_ELEMENTS(deletions); i++)
-        ok = run_with_id(db, deletions[i], id, err);
+        ok = store_change(db, deletions[i], SQL_VALUES(SQL_WHOLE(id)), err);
     return ok;
 }

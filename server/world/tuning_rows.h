@@ -7,23 +7,6 @@
     " CROSS JOIN model_files f ON f.id = m.file LEFT JOIN model_objects o ON o.id = m.id" \
     " LEFT JOIN model_tunings t ON t.model = m.id"
 
-static inline void bind_box(sqlite3_stmt *statement, int first, column_box box)
-{
-    const int32_t edges[] = {box.min.x, box.min.z, box.max.x, box.max.z};
-    for (int i = 0; i < 4; i++)
-        sqlite3_bind_int(statement, first + i, edges[i]);
-}
-
-static inline column_pos position_in(sqlite3_stmt *row, int first)
-{
-    return (column_pos){sqlite3_column_int(row, first), sqlite3_column_int(row, first + 1)};
-}
-
-static inline char *text_in(sqlite3_stmt *row, int column)
-{
-    return g_strdup((const char *)sqlite3_column_text(row, column));
-}
-
 static inline GArray *ids_of(store *db, sqlite3_stmt *rows, error *err)
 {
     if (!rows)

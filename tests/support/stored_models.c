@@ -1,13 +1,13 @@
 #include "support/stored_models.h"
 
+#include "server/world/store_rows.h"
 #include "support/testing.h"
 
 static sqlite3_stmt *first_row(store *db, const char *sql, int64_t key)
 {
     error err;
-    sqlite3_stmt *row = store_prepare(db, sql, &err);
+    sqlite3_stmt *row = store_query(db, sql, SQL_VALUES(SQL_WHOLE(key)), &err);
     assert_ok(row, err);
-    sqlite3_bind_int64(row, 1, key);
     assert_true(store_row(row));
     return row;
 }
@@ -50,7 +50,7 @@ placement stored_placement(store *db, int64_t model)
                                   " scale_y, scale_z FROM models WHERE id = ?1",
                                   model);
     size_t known = 0;
-    while (strcmp(modes[known].name, (const char *)sqlite3_column_text(row, 0)) != 0)
+    while (strcmp(modes[known].name, row_text(row, 0)) != 0)
         assert_true(++known < G_N_ELEMENTS(modes));
     placement place = {.mode = modes[known].mode};
     double *fields[] = {&place.position.lat, &place.position.lon, &place.altitude_m,

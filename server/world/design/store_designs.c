@@ -1,14 +1,6 @@
 #include "server/world/design/store_designs.h"
 
-/* In the order of their columns, which come last. */
-static const size_t numbers[] = {
-    offsetof(design_part, tip.at.x),        offsetof(design_part, tip.at.z),
-    offsetof(design_part, tip.elevation_m), offsetof(design_part, tip.radius_m),
-    offsetof(design_part, tip.slope_deg),   offsetof(design_part, ground_m),
-    offsetof(design_part, print.width_m),   offsetof(design_part, print.turn_deg),
-    offsetof(design_part, print.strength),  offsetof(design_part, print.fade_m),
-};
-enum { FIRST_NUMBER = 9 };
+#include "server/world/store_rows.h"
 
 bool store_designs_create(store *db, error *err)
 {
@@ -32,26 +24,18 @@ bool store_designs_create(store *db, error *err)
         err);
 }
 
-static bool read_number(store *db, const char *sql, int64_t *out, error *err)
-{
-    sqlite3_stmt *query = store_prepare(db, sql, err);
-    if (!query)
-        return false;
-    *out = store_row(query) ? sqlite3_column_int64(query, 0) : 0;
-    return store_finish(db, query, err);
-}
-
 bool store_designs_exist(store *db, bool *out, error *err)
 {
     int64_t count = 0;
-    bool ok = read_number(db, "SELECT count(*) FROM sqlite_master WHERE name = 'design_parts'", &count, err);
+    bool ok =
+        store_number(db, "SELECT count(*) FROM sqlite_master WHERE name = 'design_parts'", NULL, &count, err);
     *out = count > 0;
     return ok;
 }
 
 bool store_designs_last_id(store *db, int64_t *out, error *err)
 {
-    return read_number(db, "SELECT max(id) FROM design_parts WHERE kind < 2", out, err);
+    return store_number(db, "SELECT max(id) FROM design_parts WHERE kind < 2", NULL, out, err);
 }
 
 static design_part part_of_row(sqlite3_stmt *row)
@@ -62,24 +46,30 @@ static design_part part_of_row(sqlite3_stmt *row)
                         .is_on = sqlite3_column_int(row, 6),
                         .mode = (earth_mode)(sqlite3_column_int(row, 7) & EARTH_BOTH),
                         .heightmap = sqlite3_column_int64(row, 8)};
-    g_strlcpy(part.design, (const char *)sqlite3_column_text(row, 4), sizeof part.design);
-    g_strlcpy(part.name, (const char *)sqlite3_column_text(row, 5), sizeof part.name);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        *(double *)((char *)&part + numbers[i]) = sqlite3_column_double(row, FIRST_NUMBER + (int)i);
+    g_strlcpy(part.design, row_text(row, 4), sizeof part.design);
+    g_strlcpy(part.name, row_text(row, 5), sizeof part.name);
+    part.tip = (cone_tip){.at = {sqlite3_column_double(row, 9), sqlite3_column_double(row, 10)},
+                          .elevation_m = sqlite3_column_double(row, 11),
+                          .radius_m = sqlite3_column_double(row, 12),
+                          .slope_deg = sqlite3_column_double(row, 13)};
+    part.ground_m = sqlite3_column_double(row, 14);
+    part.print.width_m = sqlite3_column_double(row, 15);
+    part.print.turn_deg = sqlite3_column_double(row, 16);
+    part.print.strength = sqlite3_column_double(row, 17);
+    part.print.fade_m = sqlite3_column_double(row, 18);
     part.print.centre = part.tip.at;
     return part;
 }
 
 GArray *store_designs_load(store *db, int64_t flipped, error *err)
 {
-    sqlite3_stmt *query = store_prepare(db,
-                                        "SELECT p.*, max(step) FROM design_parts p JOIN design_steps s"
-                                        " ON s.id = step WHERE (state = 0) != (step = ?) GROUP BY p.id",
-                                        err);
+    sqlite3_stmt *query = store_query(db,
+                                      "SELECT p.*, max(step) FROM design_parts p JOIN design_steps s"
+                                      " ON s.id = step WHERE (state = 0) != (step = ?) GROUP BY p.id",
+                                      SQL_VALUES(SQL_WHOLE(flipped)), err);
     if (!query)
         return NULL;
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(design_part));
-    sqlite3_bind_int64(query, 1, flipped);
     while (store_row(query))
         g_array_append_vals(parts, (design_part[]){part_of_row(query)}, 1);
     return store_finish(db, query, err) ? g_steal_pointer(&parts) : NULL;
@@ -87,43 +77,24 @@ GArray *store_designs_load(store *db, int64_t flipped, error *err)
 
 static bool add_part(store *db, int64_t step, const design_part *part, error *err)
 {
-    sqlite3_stmt *insert = store_prepare(
-        db, "INSERT INTO design_parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", err);
-    if (!insert)
-        return false;
-    sqlite3_bind_int64(insert, 1, step);
-    sqlite3_bind_int64(insert, 2, part->id);
-    sqlite3_bind_int(insert, 3, (int)part->kind);
-    sqlite3_bind_int(insert, 4, part->is_removed);
-    sqlite3_bind_text(insert, 5, part->design, -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 6, part->name, -1, SQLITE_STATIC);
-    sqlite3_bind_int(insert, 7, part->is_on);
-    sqlite3_bind_int(insert, 8, (int)part->mode);
-    sqlite3_bind_int64(insert, 9, part->heightmap);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        sqlite3_bind_double(insert, FIRST_NUMBER + 1 + (int)i,
-                            *(const double *)((const char *)part + numbers[i]));
-    return store_run(db, insert, err);
+    const sql_value *values = SQL_VALUES(
+        SQL_WHOLE(step), SQL_WHOLE(part->id), SQL_WHOLE(part->kind), SQL_WHOLE(part->is_removed),
+        SQL_TEXT(part->design), SQL_TEXT(part->name), SQL_WHOLE(part->is_on), SQL_WHOLE(part->mode),
+        SQL_WHOLE(part->heightmap), SQL_REAL(part->tip.at.x), SQL_REAL(part->tip.at.z),
+        SQL_REAL(part->tip.elevation_m), SQL_REAL(part->tip.radius_m), SQL_REAL(part->tip.slope_deg),
+        SQL_REAL(part->ground_m), SQL_REAL(part->print.width_m), SQL_REAL(part->print.turn_deg),
+        SQL_REAL(part->print.strength), SQL_REAL(part->print.fade_m));
+    return store_change(
+        db, "INSERT INTO design_parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        values, err);
 }
 
 static bool add_step(store *db, const char *author, const char *summary, int64_t *id, error *err)
 {
-    sqlite3_stmt *update =
-        store_prepare(db, "UPDATE design_steps SET state = 2 WHERE author = ? AND state = 1", err);
-    if (!update)
-        return false;
-    sqlite3_bind_text(update, 1, author, -1, SQLITE_STATIC);
-    sqlite3_stmt *insert =
-        store_run(db, update, err)
-            ? store_prepare(db, "INSERT INTO design_steps VALUES (NULL, ?, unixepoch(), ?, 0) RETURNING id",
-                            err)
-            : NULL;
-    if (!insert)
-        return false;
-    sqlite3_bind_text(insert, 1, author, -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 2, summary, -1, SQLITE_STATIC);
-    *id = store_row(insert) ? sqlite3_column_int64(insert, 0) : 0;
-    return store_finish(db, insert, err);
+    return store_change(db, "UPDATE design_steps SET state = 2 WHERE author = ? AND state = 1",
+                        SQL_VALUES(SQL_TEXT(author)), err) &&
+           store_number(db, "INSERT INTO design_steps VALUES (NULL, ?, unixepoch(), ?, 0) RETURNING id",
+                        SQL_VALUES(SQL_TEXT(author), SQL_TEXT(summary)), id, err);
 }
 
 bool store_designs_add(store *db, const char *author, const char *summary, GHashTable *parts, error *err)
@@ -141,41 +112,36 @@ bool store_designs_add(store *db, const char *author, const char *summary, GHash
 
 bool store_designs_next_step(store *db, const char *author, bool to_redo, design_step *out, error *err)
 {
-    sqlite3_stmt *query = store_prepare(
+    sqlite3_stmt *query = store_query(
         db,
         to_redo
             ? "SELECT id, summary FROM design_steps WHERE author = ? AND state = 1 ORDER BY id LIMIT 1"
             : "SELECT id, summary FROM design_steps WHERE author = ? AND state = 0 ORDER BY id DESC LIMIT 1",
-        err);
+        SQL_VALUES(SQL_TEXT(author)), err);
     if (!query)
         return false;
-    sqlite3_bind_text(query, 1, author, -1, SQLITE_STATIC);
     *out = (design_step){0};
     if (store_row(query)) {
         out->id = sqlite3_column_int64(query, 0);
-        g_strlcpy(out->summary, (const char *)sqlite3_column_text(query, 1), sizeof out->summary);
+        g_strlcpy(out->summary, row_text(query, 1), sizeof out->summary);
     }
     return store_finish(db, query, err);
 }
 
 bool store_designs_flip(store *db, int64_t step, error *err)
 {
-    sqlite3_stmt *update = store_prepare(db, "UPDATE design_steps SET state = 1 - state WHERE id = ?", err);
-    if (!update)
-        return false;
-    sqlite3_bind_int64(update, 1, step);
-    return store_run(db, update, err);
+    return store_change(db, "UPDATE design_steps SET state = 1 - state WHERE id = ?",
+                        SQL_VALUES(SQL_WHOLE(step)), err);
 }
 
 bool store_heightmap_add(store *db, const char *name, const heightmap *relief, error *err)
 {
-    sqlite3_stmt *query = store_prepare(db,
-                                        "SELECT (SELECT hash FROM design_heightmaps WHERE name = ?"
-                                        " ORDER BY id DESC LIMIT 1), count(*) FROM design_heightmaps",
-                                        err);
+    sqlite3_stmt *query = store_query(db,
+                                      "SELECT (SELECT hash FROM design_heightmaps WHERE name = ?"
+                                      " ORDER BY id DESC LIMIT 1), count(*) FROM design_heightmaps",
+                                      SQL_VALUES(SQL_TEXT(name)), err);
     if (!query)
         return false;
-    sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC);
     store_row(query);
     bool is_known = (uint64_t)sqlite3_column_int64(query, 0) == relief->hash;
     bool is_full = sqlite3_column_int(query, 1) >= DESIGN_MOST_HEIGHTMAPS;
@@ -183,31 +149,24 @@ bool store_heightmap_add(store *db, const char *name, const heightmap *relief, e
         return false;
     if (is_known || is_full)
         return is_known || error_set(err, "a world keeps at most %d heightmaps", DESIGN_MOST_HEIGHTMAPS);
-    sqlite3_stmt *insert =
-        store_prepare(db, "INSERT INTO design_heightmaps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", err);
-    if (!insert)
-        return false;
-    sqlite3_bind_text(insert, 1, name, -1, SQLITE_STATIC);
-    sqlite3_bind_int64(insert, 2, (int64_t)relief->hash);
-    sqlite3_bind_int(insert, 3, relief->size.width);
-    sqlite3_bind_int(insert, 4, relief->size.height);
-    sqlite3_bind_double(insert, 5, relief->width_m);
-    sqlite3_bind_double(insert, 6, relief->depth_m);
-    sqlite3_bind_blob64(insert, 7, relief->rises_m, field_count(relief->size) * sizeof(float), SQLITE_STATIC);
-    return store_run(db, insert, err);
+    return store_change(db, "INSERT INTO design_heightmaps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                        SQL_VALUES(SQL_TEXT(name), SQL_WHOLE(relief->hash), SQL_WHOLE(relief->size.width),
+                                   SQL_WHOLE(relief->size.height), SQL_REAL(relief->width_m),
+                                   SQL_REAL(relief->depth_m),
+                                   SQL_BYTES(relief->rises_m, field_count(relief->size) * sizeof(float))),
+                        err);
 }
 
 bool store_heightmap_find(store *db, const char *name, int64_t *id, error *err)
 {
-    sqlite3_stmt *query = store_prepare(
+    sqlite3_stmt *query = store_query(
         db, "SELECT max(id) FILTER (WHERE name = ?), group_concat(DISTINCT name) FROM design_heightmaps",
-        err);
+        SQL_VALUES(SQL_TEXT(name)), err);
     if (!query)
         return false;
-    sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC);
     store_row(query);
     *id = sqlite3_column_int64(query, 0);
-    g_autofree char *known = g_strdup((const char *)sqlite3_column_text(query, 1));
+    g_autofree char *known = g_strdup(row_text(query, 1));
     return store_finish(db, query, err) &&
            (*id != 0 || error_set(err, "there is no heightmap \"%s\"; %s%s", name, known ? "there are: " : "",
                                   known ? known : "`terrablock design DIR stamp FILE` brings one in"));
@@ -215,11 +174,11 @@ bool store_heightmap_find(store *db, const char *name, int64_t *id, error *err)
 
 heightmap *store_heightmap_load(store *db, int64_t id, error *err)
 {
-    sqlite3_stmt *query = store_prepare(
-        db, "SELECT width, height, width_m, depth_m, rises_m FROM design_heightmaps WHERE id = ?", err);
+    sqlite3_stmt *query =
+        store_query(db, "SELECT width, height, width_m, depth_m, rises_m FROM design_heightmaps WHERE id = ?",
+                    SQL_VALUES(SQL_WHOLE(id)), err);
     if (!query)
         return NULL;
-    sqlite3_bind_int64(query, 1, id);
     store_row(query);
     field_size size = {sqlite3_column_int(query, 0), sqlite3_column_int(query, 1)};
     size_t bytes = (size_t)sqlite3_column_bytes(query, 4);

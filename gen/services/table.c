@@ -4,6 +4,7 @@
 #include "config/values.h"
 #include "core/text.h"
 #include "gen/services/built_in.h"
+#include "gen/sources/crs.h"
 
 enum { LARGEST_TILE = 2048, MOST_PIXELS_ROUND = 1 << 29 };
 
@@ -121,14 +122,13 @@ static bool lay_grid(service *from, error *err)
         from->top = 90 + shift;
         return true;
     }
-    OGRSpatialReferenceH crs = OSRNewSpatialReference(NULL);
-    bool ok = row->crs && text_matches("^EPSG:\\d{1,6}$", row->crs) && row->resolution >= 0.05 &&
-              OSRSetFromUserInput(crs, row->crs) == OGRERR_NONE;
-    if (ok)
-        from->pixel =
-            row->resolution / (OSRIsGeographic(crs) ? HALF_EQUATOR_M / 180 : OSRGetLinearUnits(crs, NULL));
-    OSRRelease(crs);
-    return ok || error_set(err, "a single GeoTIFF needs its crs, such as EPSG:2056, and its resolution");
+    bool is_given = row->crs && text_matches("^EPSG:\\d{1,6}$", row->crs) && row->resolution >= 0.05;
+    g_auto(OGRSpatialReferenceH) crs = is_given ? gdal_crs(row->crs) : NULL;
+    if (!crs)
+        return error_set(err, "a single GeoTIFF needs its crs, such as EPSG:2056, and its resolution");
+    from->pixel =
+        row->resolution / (OSRIsGeographic(crs) ? HALF_EQUATOR_M / 180 : OSRGetLinearUnits(crs, NULL));
+    return true;
 }
 
 static bool complete(service *from, const char *folder, error *err)

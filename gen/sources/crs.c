@@ -13,3 +13,9 @@ OGRSpatialReferenceH gdal_crs(const char *text)
     OSRSetAxisMappingStrategy(crs, OAMS_TRADITIONAL_GIS_ORDER);
     return crs;
 }
+
+OGRCoordinateTransformationH gdal_to_degrees(OGRSpatialReferenceH crs)
+{
+    g_auto(OGRSpatialReferenceH) degrees = gdal_crs("EPSG:4326");
+    return OCTNewCoordinateTransformation(crs, degrees);
+}

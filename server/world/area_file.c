@@ -3,8 +3,9 @@
 #include <gdal.h>
 #include <gdal_alg.h>
 #include <math.h>
-#include <ogr_srs_api.h>
 
+#include "core/text.h"
+#include "gen/sources/crs.h"
 #include "gen/sources/offline.h"
 #include "gen/sources/unpacking.h"
 #include "server/world/area.h"
@@ -87,11 +88,8 @@ static bool next_feature(OGRLayerH layer, OGRFeatureH *out, error *err)
 /* A layer without a CRS is taken for longitude and latitude: if it is not, it will miss the world. */
 static bool read_layer(area_reading *reading, OGRLayerH layer, int *found, error *err)
 {
-    OGRSpatialReferenceH crs = OGR_L_GetSpatialRef(layer),
-                         degrees = OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
-    OSRSetAxisMappingStrategy(degrees, OAMS_TRADITIONAL_GIS_ORDER);
-    OGRCoordinateTransformationH to_degrees = crs ? OCTNewCoordinateTransformation(crs, degrees) : NULL;
-    OSRRelease(degrees);
+    OGRSpatialReferenceH crs = OGR_L_GetSpatialRef(layer);
+    OGRCoordinateTransformationH to_degrees = crs ? gdal_to_degrees(crs) : NULL;
     if (crs && !to_degrees)
         return error_set(err, "its CRS has no known place on Earth; save it in WGS 84");
     bool ok = true;
@@ -109,8 +107,7 @@ static bool read_layer(area_reading *reading, OGRLayerH layer, int *found, error
 
 static GDALDatasetH open_vectors(const char *path)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    if (!g_str_has_suffix(lower, ".zip"))
+    if (!text_matches("\\.zip$", path))
         return GDALOpenEx(path, GDAL_OF_VECTOR, NULL, NULL, NULL);
     /* A zipped folder has its files further down. */
     g_autofree char *root = g_strconcat("/vsizip/", path, NULL);

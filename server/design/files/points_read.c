@@ -1,5 +1,6 @@
 #include <gdal.h>
 
+#include "gen/sources/crs.h"
 #include "gen/sources/offline.h"
 #include "gen/sources/unpacking.h"
 #include "server/design/files/point_rows.h"
@@ -26,26 +27,18 @@ bool name_of_file(const char *path, char out[DESIGN_NAME_SIZE], error *err)
 
 static bool use_crs(point_reader *points, OGRSpatialReferenceH crs, error *err)
 {
-    OGRSpatialReferenceH degrees = OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
-    OSRSetAxisMappingStrategy(degrees, OAMS_TRADITIONAL_GIS_ORDER);
     OCTDestroyCoordinateTransformation(points->to_degrees);
-    points->to_degrees = crs ? OCTNewCoordinateTransformation(crs, degrees) : NULL;
-    OSRRelease(degrees);
+    points->to_degrees = crs ? gdal_to_degrees(crs) : NULL;
     return !crs || points->to_degrees ||
            error_set(err, "its CRS has no known place on Earth; save it in WGS 84");
 }
 
 static bool use_given_crs(point_reader *points, error *err)
 {
-    OGRSpatialReferenceH crs = OSRNewSpatialReference(NULL);
-    OSRSetAxisMappingStrategy(crs, OAMS_TRADITIONAL_GIS_ORDER);
     const char *typed = points->options.crs;
-    g_autofree char *full = g_strconcat(g_ascii_isdigit(*typed) ? "EPSG:" : "", typed, NULL);
-    bool ok = OSRSetFromUserInput(crs, full) == OGRERR_NONE
-                  ? use_crs(points, crs, err)
-                  : error_set(err, "--crs: \"%s\" is not a known coordinate system", typed);
-    OSRRelease(crs);
-    return ok;
+    g_auto(OGRSpatialReferenceH) crs = gdal_crs(typed);
+    return crs ? use_crs(points, crs, err)
+               : error_set(err, "--crs: \"%s\" is not a known coordinate system", typed);
 }
 
 /* GDAL writes a list as "(2:a,b)". */

@@ -3,21 +3,24 @@
 #include <glib.h>
 #include <string.h>
 
-enum { AT_ONCE = 4 };
+#include "core/wide.h"
 
-static void stretch_row(const float *row, const int32_t *lefts, const float *shares, int width,
-                        float *restrict out)
+enum { AT_ONCE = 8 };
+
+/* Up to AT_ONCE neighbours that lie between the same two cells of the coarse grid. */
+typedef struct {
+    int32_t first, left;
+} batch;
+
+/* Always works out AT_ONCE values, of which the next batch overwrites those that are too many. */
+WIDE_LOOPS static void stretch_row(const float *row, const batch *batches, size_t count, const float *shares,
+                                   float *restrict out)
 {
-    for (int i = 0; i < width;) {
-        float left = row[lefts[i]], right = row[lefts[i] + 1];
-        if (i + AT_ONCE <= width && lefts[i + AT_ONCE - 1] == lefts[i]) {
-            for (ptrdiff_t n = 0; n < AT_ONCE; n++)
-                out[i + n] = mix(left, right, shares[i + n]);
-            i += AT_ONCE;
-        } else {
-            out[i] = mix(left, right, shares[i]);
-            i++;
-        }
+    for (const batch *next = batches; next < batches + count; next++) {
+        float left = row[next->left], right = row[next->left + 1];
+#pragma GCC unroll 1
+        for (ptrdiff_t i = 0; i < AT_ONCE; i++)
+            out[next->first + i] = mix(left, right, shares[next->first + i]);
     }
 }
 
@@ -26,19 +29,21 @@ float *grid_resample(grid cells, const float *values, grid wanted)
     column_pos first = grid_column(wanted, 0);
     int32_t twice = 2 * cells.step, x = 2 * first.x + 1 - cells.step - cells.x * twice,
             z = 2 * first.z + 1 - cells.step - cells.z * twice;
-    g_autofree int32_t *lefts = g_new(int32_t, wanted.size.width);
-    g_autofree float *shares = g_new(float, wanted.size.width);
+    g_autofree batch *batches = g_new(batch, wanted.size.width);
+    g_autofree float *shares = g_new0(float, wanted.size.width + AT_ONCE);
+    size_t count = 0;
     for (int i = 0; i < wanted.size.width; i++, x += 2 * wanted.step) {
-        lefts[i] = x / twice;
+        if (count == 0 || batches[count - 1].left != x / twice || batches[count - 1].first + AT_ONCE == i)
+            batches[count++] = (batch){i, x / twice};
         shares[i] = (float)(x % twice) / (float)twice;
     }
-    float *out = g_new(float, field_count(wanted.size));
+    float *out = g_new(float, field_count(wanted.size) + AT_ONCE);
     g_autofree float *row = g_new0(float, cells.size.width);
     for (int n = 0; n < wanted.size.height; n++, z += 2 * wanted.step) {
         const float *above = values + (size_t)(z / twice) * cells.size.width;
         for (int i = 0; i < cells.size.width; i++)
             row[i] = mix(above[i], above[i + cells.size.width], (float)(z % twice) / (float)twice);
-        stretch_row(row, lefts, shares, wanted.size.width, out + (size_t)n * wanted.size.width);
+        stretch_row(row, batches, count, shares, out + (size_t)n * wanted.size.width);
     }
     return out;
 }

@@ -8,9 +8,6 @@
 #include "gen/osm/downloads/stock.h"
 #include "gen/sources/remote.h"
 
-/* Within this, the border can move without changing the atlas, and so without changing a block. */
-#define ALWAYS_SURVEYED_M 25e3
-
 enum { SEEN_PAST_BORDER = 640, FINEST_STEP = 4, FINEST_FLAT_STEP = 16, WISHED_AT_ONCE = 96 };
 
 static const char *const band_names[ATLAS_BANDS] = {"height", "water level", "distance to shore", "flags",
@@ -73,13 +70,16 @@ static column_box area_to_survey(const atlas_inputs *inputs)
 
 static void warn_if_flattened(const atlas *world, const atlas_inputs *inputs)
 {
+    const float *heights = band_of(world, ATLAS_HEIGHT);
     float lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0; i < field_count(world->cells.size); i++) {
+        float height = heights[i];
         /* `init` makes no room for the deep sea of the services. */
-        bool is_counted = !inputs->all->services || band_of(world, ATLAS_SHORE)[i] == 0;
-        if (is_counted && box_contains(inputs->border, grid_column(world->cells, i))) {
-            lowest = fminf(lowest, band_of(world, ATLAS_HEIGHT)[i]);
-            highest = fmaxf(highest, band_of(world, ATLAS_HEIGHT)[i]);
+        if ((height < lowest || height > highest) &&
+            (!inputs->all->services || band_of(world, ATLAS_SHORE)[i] == 0) &&
+            box_contains(inputs->border, grid_column(world->cells, i))) {
+            lowest = fminf(lowest, height);
+            highest = fmaxf(highest, height);
         }
     }
     world_height range = geo_height(inputs->frame);

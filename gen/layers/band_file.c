@@ -25,11 +25,19 @@ static char *seal_of(const band_set *bands, bool with_checksum)
     return g_strdup_printf("%016" PRIx64 "-%016" PRIx64, stamp, hash_bytes(0, bands->values, size));
 }
 
-static bool transfer(GDALDatasetH dataset, GDALRWFlag direction, const band_set *bands)
+/* Each band is one block, which goes straight to its place and not through GDAL's cache. */
+static bool read_bands(GDALDatasetH dataset, const band_set *bands)
 {
-    field_size size = bands->cells.size;
-    return GDALDatasetRasterIO(dataset, direction, 0, 0, size.width, size.height, bands->values, size.width,
-                               size.height, GDT_Float32, bands->count, NULL, 0, 0, 0) == CE_None;
+    for (int i = 0; i < bands->count; i++) {
+        GDALRasterBandH band = GDALGetRasterBand(dataset, i + 1);
+        field_size block;
+        GDALGetBlockSize(band, &block.width, &block.height);
+        if (block.width != bands->cells.size.width || block.height != bands->cells.size.height ||
+            GDALGetRasterDataType(band) != GDT_Float32 ||
+            GDALReadBlock(band, 0, 0, band_of(bands, i)) != CE_None)
+            return false;
+    }
+    return true;
 }
 
 void band_file_place(GDALDatasetH dataset, grid cells, const geo *frame)
@@ -97,8 +105,7 @@ bool band_file_read(const char *path, band_set *bands)
     g_autofree char *stored = dataset ? g_strdup(GDALGetMetadataItem(dataset, seal_key, NULL)) : NULL;
     g_autofree char *stamp = seal_of(bands, false);
     bool is_current = stored && g_str_has_prefix(stored, stamp);
-    bool is_read =
-        is_current && GDALGetRasterCount(dataset) == bands->count && transfer(dataset, GF_Read, bands);
+    bool is_read = is_current && GDALGetRasterCount(dataset) == bands->count && read_bands(dataset, bands);
     if (dataset)
         GDALClose(dataset);
 

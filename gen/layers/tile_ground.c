@@ -13,15 +13,37 @@
 #define DEPTH_STEPS 16.0F
 #define FINE_COVER_M 5
 
-WIDE_LOOPS static void find_water(const shaping *work, uint8_t *restrict wet)
+/* Over a stretch where all else is the same, the lower ground is the wetter: often the extremes tell all. */
+static void find_water_among_like(const shaping *work, size_t from, size_t end)
 {
-    const uint8_t *covers = work->cover.labels, *labels = work->ground.labels,
-                  *soundings = work->depths.labels, *flags = work->flags;
     const float *heights = work->ground.values[CHANNEL_VALUE];
     float outer_sea_m = work->inputs->outer_sea_m;
-    for (size_t i = 0, count = work->count; i < count; i++) {
-        water_evidence seen = {covers[i], labels[i], soundings[i] >= LABEL_MEASURED, heights[i], flags[i]};
-        wet[i] = evidence_shows_water(seen, outer_sea_m) ? WET_BY_RASTERS : DRY;
+    water_evidence low = {work->cover.labels[from], work->ground.labels[from],
+                          blend_is_measured(&work->depths, from), -INFINITY, work->flags[from]},
+                   high = low;
+    high.height = INFINITY;
+    bool is_wet = evidence_shows_water(low, outer_sea_m);
+    memset(work->wet + from, is_wet ? WET_BY_RASTERS : DRY, end - from);
+    if (is_wet == evidence_shows_water(high, outer_sea_m))
+        return;
+    for (size_t i = from; i < end; i++) {
+        low.height = heights[i];
+        work->wet[i] = evidence_shows_water(low, outer_sea_m) ? WET_BY_RASTERS : DRY;
+    }
+}
+
+static void find_water(const shaping *work)
+{
+    const uint8_t *const evidence[] = {work->cover.labels, work->ground.labels, work->depths.labels,
+                                       work->flags};
+    size_t ends[G_N_ELEMENTS(evidence)] = {0};
+    for (size_t from = 0, end; from < work->count; from = end) {
+        end = work->count;
+        for (size_t n = 0; n < G_N_ELEMENTS(evidence); n++) {
+            ends[n] = ends[n] > from ? ends[n] : run_end(evidence[n], from, work->count);
+            end = MIN(end, ends[n]);
+        }
+        find_water_among_like(work, from, end);
     }
 }
 
@@ -101,8 +123,9 @@ static size_t first_of_row(const shaping *work, size_t z)
     return (z + GROUND_REACH) * work->cells.size.width + GROUND_REACH;
 }
 
-WIDE_LOOPS static void write_land(const shaping *work, const float *surface, ground_tile *restrict out)
+WIDE_LOOPS static void write_land(const shaping *work, ground_tile *restrict out)
 {
+    const float *surface = work->surface;
     for (size_t z = 0; z < TILE_SIDE; z++) {
         size_t first = first_of_row(work, z);
         const uint8_t *seen = work->cover.labels + first, *towns = work->towns + first;
@@ -195,7 +218,7 @@ static bool shape(shaping *work, ground_tile *out, error *err)
         !blend_depths(&work->depths, inputs->all, work->cells,
                       atlas_is_by_sea(work->world, grid_area(work->cells)), err))
         return false;
-    find_water(work, work->wet);
+    find_water(work);
     work->towns = built_up_cover(buildings, inputs, work->cells, err);
     if (!work->towns || (!osm_is_empty(inputs->mapped) && !follow_map(work, err)) ||
         !correct_land(work, buildings, err))
@@ -203,7 +226,7 @@ static bool shape(shaping *work, ground_tile *out, error *err)
     bool has_water = !bytes_are_all(work->wet, work->count, DRY);
     if (has_water && !shaping_settle_surface(work, err))
         return false;
-    write_land(work, work->surface, out);
+    write_land(work, out);
     if (has_water)
         write_water(work, out);
     return true;

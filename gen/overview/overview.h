@@ -37,7 +37,4 @@ typedef struct {
 
 bool overview_survey(generator *gen, overview_facts *out, error *err);
 
-/* While it is on, what the calling thread asks of any generator leaves no file behind. */
-void generator_work_for_visitor(bool on);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(overview_samples, overview_samples_clear)

@@ -169,8 +169,3 @@ unsigned overview_edition(generator *gen)
 {
     return gen->imports;
 }
-
-void generator_work_for_visitor(bool on)
-{
-    layers_keep_no_files(on);
-}

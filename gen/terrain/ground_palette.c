@@ -70,22 +70,32 @@ ground_palettes *ground_palettes_new(void)
     return palettes;
 }
 
-static uint8_t middle_of_step(uint8_t value)
+static uint8_t step_of(uint32_t colour, int shift)
 {
-    return (uint8_t)(value >> DROPPED_BITS << DROPPED_BITS | 1 << (DROPPED_BITS - 1));
+    return (uint8_t)(colour >> shift) >> DROPPED_BITS;
 }
 
-block_state ground_palette_match(ground_palettes *palettes, ground_palette which, rgb colour)
+static uint8_t middle_of_step(uint32_t colour, int shift)
 {
-    int key = ((colour.r >> DROPPED_BITS) << KEPT_BITS | colour.g >> DROPPED_BITS) << KEPT_BITS |
-              colour.b >> DROPPED_BITS;
+    return (uint8_t)(step_of(colour, shift) << DROPPED_BITS | 1 << (DROPPED_BITS - 1));
+}
+
+G_GNUC_NO_INLINE static unsigned char search(const ground_palettes *palettes, ground_palette which,
+                                             uint32_t colour)
+{
+    oklab wanted = oklab_from_rgb(
+        (rgb){middle_of_step(colour, 16), middle_of_step(colour, 8), middle_of_step(colour, 0)});
+    return (unsigned char)oklab_nearest(wanted, palettes->of[which].colours, palettes->of[which].count,
+                                        HUE_WEIGHT);
+}
+
+block_state ground_palette_match(ground_palettes *palettes, ground_palette which, uint32_t colour)
+{
+    int key = (step_of(colour, 16) << KEPT_BITS | step_of(colour, 8)) << KEPT_BITS | step_of(colour, 0);
     atomic_uchar *known = &palettes->of[which].known[key];
     unsigned char match = atomic_load_explicit(known, memory_order_relaxed);
     if (match == 0) {
-        oklab wanted = oklab_from_rgb(
-            (rgb){middle_of_step(colour.r), middle_of_step(colour.g), middle_of_step(colour.b)});
-        match = (unsigned char)(1 + oklab_nearest(wanted, palettes->of[which].colours,
-                                                  palettes->of[which].count, HUE_WEIGHT));
+        match = 1 + search(palettes, which, colour);
         atomic_store_explicit(known, match, memory_order_relaxed);
     }
     return palettes->of[which].blocks[match - 1];

@@ -15,4 +15,5 @@ typedef struct ground_palettes ground_palettes;
 
 /* The caller frees it with g_free. */
 ground_palettes *ground_palettes_new(void);
-block_state ground_palette_match(ground_palettes *palettes, ground_palette which, rgb colour);
+/* `colour` is 0xRRGGBB. */
+block_state ground_palette_match(ground_palettes *palettes, ground_palette which, uint32_t colour);

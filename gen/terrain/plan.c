@@ -4,8 +4,6 @@
 #include "gen/terrain/site.h"
 
 #define COLD_SEA_DEGREES 55
-/* Darker ground in imagery is a shadow, not a material. */
-#define DARKEST_GROUND 78.0F
 /* Scrub and its shadows make a cliff darker from above than its rock is. */
 #define USUAL_ROCK 105.0F
 #define STRATA_CONTRAST 0.09F
@@ -28,23 +26,12 @@ static biome biome_of(const site *here, const ground_style *style, double latitu
     return is_parched ? BIOME_SAVANNA : style->climate;
 }
 
-static uint8_t channel_byte(float value)
-{
-    return (uint8_t)CLAMP(value, 0, UINT8_MAX);
-}
-
-static block_state match_colour(const terrain *land, const site *here, ground_palette palette, int y)
+static uint32_t rock_tone(const site *here, int y)
 {
     float lightness = (here->red + 2 * here->green + here->blue) / 4;
-    float gain = 1 + 0.025F * here->grain;
-    if (palette == PALETTE_ROCK) {
-        float stratum = 2 * hash_fraction(hash_xz(SEED_STRATA, floor_div(y, STRATUM_BLOCKS), 0)) - 1;
-        gain *= CLAMP(USUAL_ROCK / (lightness + 1), 1, 1.4F) * (1 + STRATA_CONTRAST * stratum);
-    }
-    float lift = MAX(DARKEST_GROUND - lightness * gain, 0);
-    rgb colour = {channel_byte(here->red * gain + lift), channel_byte(here->green * gain + lift),
-                  channel_byte(here->blue * gain + lift)};
-    return ground_palette_match(land->inputs->palettes, palette, colour);
+    float stratum = 2 * hash_fraction(hash_xz(SEED_STRATA, floor_div(y, STRATUM_BLOCKS), 0)) - 1;
+    float gain = CLAMP(USUAL_ROCK / (lightness + 1), 1, 1.4F) * (1 + STRATA_CONTRAST * stratum);
+    return ground_tone(here->red, here->green, here->blue, grain_gain(here->grain) * gain);
 }
 
 static bool is_grassy(const site *here, const ground_style *style)
@@ -89,7 +76,8 @@ static void cover_land(plan_column *column, const terrain *land, const site *her
         column->top = BLOCK_GRASS_BLOCK;
         column->soil = BLOCK_DIRT;
     } else if (here->has_colour && style->palette != PALETTE_NONE && land->inputs->settings->imagery_colour) {
-        column->top = column->soil = match_colour(land, here, style->palette, column->ground_y);
+        uint32_t tone = style->palette == PALETTE_ROCK ? rock_tone(here, column->ground_y) : here->tone;
+        column->top = column->soil = ground_palette_match(land->inputs->palettes, style->palette, tone);
     } else {
         column->top = style->bare[here->patches + 0.5F * here->grain > 0.2F];
     }
@@ -107,28 +95,44 @@ void plan_cover_column(plan_column *column, const terrain *land, const site *her
     cover_land(column, land, here);
 }
 
-static plan_column plan_one(const terrain *land, size_t i)
+/* Neighbours often have the same elevation, and on water nearly always. */
+typedef struct {
+    float elevation_m;
+    int16_t y;
+} known_surface;
+
+static int16_t surface_y_of(known_surface *last, const geo *frame, float elevation_m)
+{
+    if (elevation_m != last->elevation_m)
+        *last = (known_surface){elevation_m, (int16_t)geo_surface_y(frame, elevation_m)};
+    return last->y;
+}
+
+/* Flattened, so that only those parts of a site are read that its column needs. */
+__attribute__((flatten)) static void plan_row(plan_column *restrict columns, const terrain *land,
+                                              size_t first, size_t end)
 {
     const geo *frame = land->inputs->frame;
-    site here = site_at(land, i);
-    const ground_style *style = &ground_styles[here.cover];
-    int16_t surface_y = (int16_t)geo_surface_y(frame, here.elevation_m);
-    plan_column column = {.ground_y = surface_y,
-                          .water_y = surface_y,
-                          .cover = (uint8_t)here.cover,
-                          .tree_percent = TREES_AS_SEEN,
-                          .biome = (uint8_t)biome_of(&here, style, land->inputs->origin.lat),
-                          .soil_depth =
-                              (uint16_t)(band_of(land->tile, LAYER_SOIL)[i] / land->block_m + 0.99F)};
-    if (!landcover_is_water(here.cover)) {
-        cover_land(&column, land, &here);
-        return column;
+    const float *soils_m = band_of(land->tile, LAYER_SOIL), *depths_m = band_of(land->tile, LAYER_DEPTH);
+    known_surface top = {.elevation_m = NAN}, bed = top;
+    for (size_t i = first; i < end; i++) {
+        plan_column *column = &columns[i];
+        site here = site_at(land, i);
+        const ground_style *style = &ground_styles[here.cover];
+        column->ground_y = column->water_y = surface_y_of(&top, frame, here.elevation_m);
+        column->cover = (uint8_t)here.cover;
+        column->tree_percent = TREES_AS_SEEN;
+        column->biome = (uint8_t)biome_of(&here, style, land->inputs->origin.lat);
+        column->soil_depth = (uint16_t)(soils_m[i] / land->block_m + 0.99F);
+        if (!landcover_is_water(here.cover)) {
+            cover_land(column, land, &here);
+            continue;
+        }
+        int bed_y = surface_y_of(&bed, frame, here.elevation_m - depths_m[i]);
+        column->ground_y = (int16_t)MIN(bed_y, column->water_y - 1);
+        column->top = style->bare[depths_m[i] + 3 * here.patches + here.grain > 9];
+        column->soil = style->soil;
     }
-    float depth_m = band_of(land->tile, LAYER_DEPTH)[i];
-    column.ground_y = (int16_t)MIN(geo_surface_y(frame, here.elevation_m - depth_m), surface_y - 1);
-    column.top = style->bare[depth_m + 3 * here.patches + here.grain > 9];
-    column.soil = style->soil;
-    return column;
 }
 
 /* A lone block of another colour is noise; a line or a patch is part of the picture. */
@@ -157,10 +161,8 @@ plan *plan_make(const terrain *land)
     made->blocked.corner = made->roofed.corner = grid_area(made->cells).min;
     made->trees = g_array_new(FALSE, FALSE, sizeof(tree));
     made->wishes = g_array_new(FALSE, FALSE, sizeof(tree_wish));
-    for (size_t z = 1; z < TILE_SIDE - 1; z++) {
-        for (size_t i = z * TILE_SIDE + 1; i < (z + 1) * TILE_SIDE - 1; i++)
-            made->columns[i] = plan_one(land, i);
-    }
+    for (size_t z = 1; z < TILE_SIDE - 1; z++)
+        plan_row(made->columns, land, z * TILE_SIDE + 1, (z + 1) * TILE_SIDE - 1);
     remove_specks(made);
     return made;
 }

@@ -13,6 +13,8 @@ struct terrain {
     climate region;                  /* at the origin */
     float *colours[COLOUR_CHANNELS]; /* lightly blurred */
     float *patches, *grain;          /* noise from -1 to 1, wide and fine */
+    float *slopes, *greenness;       /* these three as in a `site` */
+    uint32_t *tones;
 };
 
 void terrain_prepare(terrain *land, const band_set *tile, const plan_inputs *inputs);
@@ -27,33 +29,48 @@ typedef struct {
     float red, green, blue;
     float greenness; /* about -1 on bare ground, 0 where plants begin, 1 on a lawn */
     float patches, grain;
+    uint32_t tone; /* `ground_tone` with the gain of the grain */
 } site;
+
+/* Darker ground in imagery is a shadow, not a material. */
+#define DARKEST_GROUND 78.0F
+
+static inline float grain_gain(float grain)
+{
+    return 1 + 0.025F * grain;
+}
+
+static inline uint32_t channel_byte(float value)
+{
+    value = value > 0 ? value : 0;
+    return (uint32_t)(int32_t)MIN(value, UINT8_MAX);
+}
+
+/* The colour that a block should have, as 0xRRGGBB. */
+static inline uint32_t ground_tone(float red, float green, float blue, float gain)
+{
+    float lift = MAX(DARKEST_GROUND - (red + 2 * green + blue) / 4 * gain, 0);
+    return channel_byte(red * gain + lift) << 16 | channel_byte(green * gain + lift) << 8 |
+           channel_byte(blue * gain + lift);
+}
 
 /* Not for the outermost columns of the apron. */
 static inline site site_at(const terrain *land, size_t i)
 {
     const float *heights = band_of(land->tile, LAYER_ELEVATION);
-    float across = heights[i + 1] - heights[i - 1], down = heights[i + TILE_SIDE] - heights[i - TILE_SIDE];
+    float down = heights[i + TILE_SIDE] - heights[i - TILE_SIDE];
     site here = {.cover = (landcover)band_of(land->tile, LAYER_COVER)[i],
                  .elevation_m = heights[i],
-                 .slope = sqrtf(across * across + down * down) / (2 * land->block_m),
+                 .slope = land->slopes[i],
                  .shade = (land->inputs->origin.lat < 0 ? -down : down) / (2 * land->block_m),
                  .red = land->colours[CHANNEL_RED][i],
                  .green = land->colours[CHANNEL_GREEN][i],
                  .blue = land->colours[CHANNEL_BLUE][i],
+                 .greenness = land->greenness[i],
+                 .tone = land->tones[i],
                  .patches = land->patches[i],
                  .grain = land->grain[i]};
     here.has_colour = !isnan(here.red);
-
-    /* NDVI, or without infrared the excess of green; the numbers are where each begins and where it is lush.
-     */
-    float infrared = land->colours[CHANNEL_INFRARED][i];
-    if (!isnan(infrared))
-        here.greenness = ((infrared - here.red) / (infrared + here.red + 1) - 0.17F) / 0.17F;
-    else if (here.has_colour)
-        here.greenness =
-            ((2 * here.green - here.red - here.blue) / (here.red + here.green + here.blue + 30) - 0.055F) /
-            0.08F;
 
     /* With nothing else to go by, mountains still end in tundra, rock and snow. */
     if (here.cover == COVER_UNKNOWN && !here.has_colour) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/provisional.h"
+#include "gen/layers/layers.h"
 #include "server/map/answers.h"
 #include "server/map/routing.h"
 #include "server/map/socket.h"
@@ -78,11 +79,11 @@ static void run_step(job *task)
         answer_error(req, MHD_HTTP_SERVICE_UNAVAILABLE, "the request was dropped");
         return;
     }
-    generator_work_for_visitor(true);
+    layers_keep_no_files(true);
     provisional_scope outer = provisional_begin(req->way->is_admin ? DEMAND_USUAL : DEMAND_NONE);
     req->next(req);
     provisional_drop(outer);
-    generator_work_for_visitor(false);
+    layers_keep_no_files(false);
 }
 
 static void run_clerk_step(job *task)

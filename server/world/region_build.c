@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "gen/design/design.h"
-#include "gen/layers/tile.h"
+#include "gen/layers/layers.h"
 #include "gen/services/fetcher.h"
 #include "gen/supply.h"
 #include "nbt/anvil.h"
@@ -258,9 +258,12 @@ static bool try_chunk(region_build *build, chunk_pos pos)
                                                 : order->lacks ? DEMAND_SOON
                                                                : DEMAND_FOR_ADMIN);
     fetcher_ask_as_saver(order->lacks != NULL);
+    /* Whoever saves a whole area will hardly come back to its layers. */
+    layers_keep_no_files(!order->lacks);
     cache_yielding_begin();
     bool ok = update_chunk(build, pos, &build->failure);
     build->yield = cache_yielding_end();
+    layers_keep_no_files(false);
     fetcher_ask_as_saver(false);
     provisional_scope own = provisional_drop(outer);
     if (build->yield.store) {

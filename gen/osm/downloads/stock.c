@@ -5,7 +5,6 @@
 #include "gen/osm/downloads/stock_state.h"
 #include "gen/osm/read/extent.h"
 
-#define HOME_M 25000 /* as far as the coast and the lakes are always surveyed */
 #define LARGEST_OVERPASS_KM2 25
 
 enum {
@@ -54,8 +53,8 @@ void osm_download(osm_index *index, downloads *net, bool is_founding)
                          .lacks_first = *config->overpass_url && !osm_covers(index, (column_pos){0, 0}),
                          .extracts = parcels_new(),
                          .answers = parcels_new()};
-    stock->world.border = stock->world.border > 0 ? stock->world.border : HOME_M;
-    stock->home = geo_square(index->frame, MIN(stock->world.border, HOME_M));
+    stock->world.border = stock->world.border > 0 ? stock->world.border : ALWAYS_SURVEYED_M;
+    stock->home = geo_square(index->frame, MIN(stock->world.border, ALWAYS_SURVEYED_M));
     pthread_mutex_init(&stock->lock, NULL);
     pthread_cond_init(&stock->changed, NULL);
     pthread_mutex_lock(&stock->lock);
@@ -86,7 +85,7 @@ void stock_free(osm_stock *stock)
 
 bool osm_has_far_extracts(const osm_index *index)
 {
-    return index->stock && index->stock->world.border > HOME_M;
+    return index->stock && index->stock->world.border > ALWAYS_SURVEYED_M;
 }
 
 static bool is_lacking_in(osm_stock *stock, const parcel *extract, column_box area)

@@ -5,6 +5,9 @@
 #include "gen/download/download.h"
 #include "gen/osm/index.h"
 
+/* Within this, the border can move without changing the atlas, and so without changing a block. */
+#define ALWAYS_SURVEYED_M 25000
+
 #define OSM_FIRST_M 1000 /* from the origin to the edge of the first Overpass query */
 
 /* Right after `osm_open`. Takes in what is cached, and asks for nothing until a query needs it. `net` may be

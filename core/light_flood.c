@@ -161,7 +161,8 @@ ALWAYS_INLINE void step_strip(step from, int x, int beyond, bool has_walls, row_
     ptrdiff_t at = CENTRE - beyond * WINDOW + x, end = CENTRE + (CHUNK_SIZE + beyond) * WINDOW + x;
     row_vector north = ROW(from.lit, at - WINDOW) & ~ROW(from.south, at - WINDOW), own = ROW(from.lit, at);
     for (; at < end; at += WINDOW) {
-        row_vector west = ROW(from.lit, at - 1), east = ROW(from.lit, at + 1), next = ROW(from.lit, at + WINDOW);
+        row_vector west = ROW(from.lit, at - 1), east = ROW(from.lit, at + 1),
+                   next = ROW(from.lit, at + WINDOW);
         row_vector south = next, southward = own, rising = own, below = ROW(from.below, at);
         row_vector falling = own >> 1 | ROW(from.above, at) << (CHUNK_SIZE - 1);
         if (has_walls) {

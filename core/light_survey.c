@@ -74,7 +74,8 @@ static void add_lamps(descent *down, const block_state *row, int floor, int z, u
     }
 }
 
-ALWAYS_INLINE void mark(section_mask *mask, int z, const row_vector *effects, uint16_t effect, uint16_t heights)
+ALWAYS_INLINE void mark(section_mask *mask, int z, const row_vector *effects, uint16_t effect,
+                        uint16_t heights)
 {
     ROW(mask->columns, z * CHUNK_SIZE) |= (row_vector)((*effects & effect) == effect) & heights;
 }

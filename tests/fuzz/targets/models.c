@@ -1,9 +1,12 @@
 /* From a file of models to triangles that keep their promises and survive being stored. The four targets
  * differ in their seeds alone, since a format is told by its content. */
 #include <math.h>
+#include <png.h>
+#include <zip.h>
 
 #include "fuzz/fuzz.h"
 #include "gen/models/read/model_file.h"
+#include "support/testing.h"
 
 static void check_mesh(const mesh *shape)
 {
@@ -62,28 +65,53 @@ static void try_model(const uint8_t *bytes, size_t size)
     g_assert(ok || err.message[0]);
 }
 
-static void write_text(const char *name, const char *text)
-{
-    input_file(name, text, strlen(text));
-}
+/* What the seeds link to. */
+static const char *const linked_files[][2] = {
+    {"a.png", "no image"},
+    {"wall.pgw", "0.5\n0\n0\n-0.5\n10\n20\n"},
+    {"linked.kml",
+     "<kml><NetworkLink><Link><href>input</href></Link></NetworkLink><Placemark><Model><Location>"
+     "<longitude>1</longitude><latitude>2</latitude></Location><Link><href>House.dae</href></Link>"
+     "</Model></Placemark></kml>"},
+    {"house.dae",
+     "<COLLADA><image id='i'><init_from>a.png</init_from></image><effect id='e'><profile_COMMON>"
+     "<technique><lambert><diffuse><texture texture='i'/></diffuse></lambert></technique>"
+     "</profile_COMMON></effect><material id='m'><instance_effect url='#e'/></material>"
+     "<geometry id='g'><mesh><source id='s'><float_array id='f'>0 0 0 4 0 0 0 0 3</float_array>"
+     "<technique_common><accessor source='#f' count='3' stride='3'/></technique_common></source>"
+     "<vertices id='v'><input semantic='POSITION' source='#s'/></vertices><triangles material='m'>"
+     "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh></geometry>"
+     "<visual_scene id='w'><node><instance_geometry url='#g'><bind_material><technique_common>"
+     "<instance_material symbol='m' target='#m'/></technique_common></bind_material>"
+     "</instance_geometry></node></visual_scene>"
+     "<scene><instance_visual_scene url='#w'/></scene></COLLADA>"},
+};
 
-/* What the seeds link to. Images are not decoded this early. */
 static void prepare_models(void)
 {
-    write_text("wall.png", "image");
-    write_text("wall.pgw", "0.5\n0\n0\n-0.5\n10\n20\n");
-    write_text("linked.kml", "<kml><NetworkLink><Link><href>input</href></Link></NetworkLink></kml>");
-    write_text("house.dae",
-               "<COLLADA><image id='i'><init_from>a.png</init_from></image><geometry id='g'><mesh>"
-               "<source id='s'><float_array id='f'>0 0 0 4 0 0 0 0 3</float_array><technique_common>"
-               "<accessor source='#f' count='3' stride='3'/></technique_common></source><vertices id='v'>"
-               "<input semantic='POSITION' source='#s'/></vertices><triangles>"
-               "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh></geometry>"
-               "<visual_scene id='w'><node><instance_geometry url='#g'/></node></visual_scene>"
-               "<scene><instance_visual_scene url='#w'/></scene></COLLADA>");
+    for (size_t i = 0; i < G_N_ELEMENTS(linked_files); i++)
+        input_file(linked_files[i][0], linked_files[i][1], strlen(linked_files[i][1]));
+    png_image wall = {.version = PNG_IMAGE_VERSION, .width = 2, .height = 2, .format = PNG_FORMAT_GRAY};
+    png_image_write_to_file(&wall, input_file("wall.png", "", 0), false, (const uint8_t[4]){0}, 0, NULL);
 }
 
-const fuzz_target kml_target = {"kml", try_model, prepare_models, .is_text = true};
+static void sow_kmz(void)
+{
+    const char *path = path_in(scratch_folder(), "seed.kmz");
+    zip_t *archive = zip_open(path, ZIP_CREATE, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(linked_files); i++) {
+        const char *const *file = linked_files[i];
+        zip_file_add(archive, file[0], zip_source_buffer(archive, file[1], strlen(file[1]), 0), 0);
+        zip_file_set_mtime(archive, i, 0, 0);
+    }
+    char *bytes = NULL;
+    gsize size = 0;
+    if (zip_close(archive) != 0 || !g_file_get_contents(path, &bytes, &size, NULL))
+        g_error("cannot make %s", path);
+    seed_add(&(buffer){(uint8_t *)bytes, size, size});
+}
+
+const fuzz_target kml_target = {"kml", try_model, prepare_models, sow_kmz, .is_text = true};
 const fuzz_target collada_target = {"collada", try_model, prepare_models, .is_text = true};
 const fuzz_target citygml_target = {"citygml", try_model, prepare_models, .is_text = true};
 const fuzz_target cityjson_target = {"cityjson", try_model, prepare_models, .is_text = true};

@@ -98,6 +98,8 @@ static void deliver(connection *link, reader packet)
         read_key(&packet, &(key_answer){0});
     else if (!packet.failed)
         stage_receive(link, kind, &packet);
+    if (link->who && srv->tasks > 0)
+        live_server_settle(srv);
     if (link->who)
         check_player(link->who);
     g_assert(!connection_is_admitted(link) || player_name_is_valid(link->profile.name));
@@ -193,13 +195,15 @@ static void put_fields(buffer *out, const char *fields)
     }
 }
 
-static const struct {
+typedef struct {
     connection_stage stage;
     struct {
         packet_kind kind;
         const char *fields;
-    } packets[5];
-} seeds[] = {
+    } packets[7];
+} script;
+
+static const script scripts[] = {
     /* clang-format off */
     {STAGE_HANDSHAKE, {{HANDSHAKE_IN_INTENTION, "v774 thost;s25565 v1"}, {STATUS_IN_STATUS_REQUEST, ""},
                        {STATUS_IN_PING_REQUEST, "z8"}}},
@@ -212,30 +216,28 @@ static const struct {
     {STAGE_PLAYING, {{PLAY_IN_MOVE_PLAYER_POS_ROT, "d1 d75 d2 f90 f10 b1"}, {PLAY_IN_PLAYER_COMMAND, "v1 v6 v0"},
                      {PLAY_IN_PLAYER_INPUT, "b32"}, {PLAY_IN_PLAYER_ABILITIES, "b2"},
                      {PLAY_IN_ACCEPT_TELEPORTATION, "v1"}}},
-    {STAGE_PLAYING, {{PLAY_IN_SET_CREATIVE_MODE_SLOT, "s36 v1 v1000 v1 v1 v3 tx;v4"}, {PLAY_IN_SET_CARRIED_ITEM, "s0"},
-                     {PLAY_IN_USE_ITEM_ON, "v0 p-1 v1 f0.5 f1 f0.5 b0 b0 v1"},
-                     {PLAY_IN_SIGN_UPDATE, "p0 b1 tone;té;t;t"}}},
     {STAGE_PLAYING, {{PLAY_IN_PICK_ITEM_FROM_BLOCK, "p-1 b0"}, {PLAY_IN_USE_ITEM, "v0 v2 f0 f60"},
-                     {PLAY_IN_PLAYER_ACTION, "v0 p0 b1 v3"}, {PLAY_IN_CHUNK_BATCH_RECEIVED, "f9"}}},
+                     {PLAY_IN_PLAYER_ACTION, "v4 p0 b1 v3"}, {PLAY_IN_CHUNK_BATCH_RECEIVED, "f9"}}},
     {STAGE_PLAYING, {{PLAY_IN_CHAT, "thello §é"}, {PLAY_IN_CLIENT_INFORMATION, "t;b2 v0 b1 b0 v0 b0 b0 v0"},
                      {PLAY_IN_COMMAND_SUGGESTION, "v1 t/fill 1 2 3 4 5 6 oak_stairs[fa"}}},
     {STAGE_PLAYING, {{PLAY_IN_CHAT_COMMAND, "ttp ~1.5 75 -3"}, {PLAY_IN_CHAT_COMMAND, "tspeed 2"},
                      {PLAY_IN_CHAT_COMMAND, "tgoto 0.00001,0"}, {PLAY_IN_CHAT_COMMAND, "thelp tp"}}},
-    {STAGE_PLAYING, {{PLAY_IN_CHAT_COMMAND, "tfill ~ ~3 ~ ~1 ~3 ~ oak_slab[type=top]"}}},
+    {STAGE_PLAYING, {{PLAY_IN_CHAT_COMMAND, "tfill ~ ~3 ~ ~1 ~3 ~ oak_slab[type=top]"},
+                     {PLAY_IN_CHAT_COMMAND, "tundo"}, {PLAY_IN_CHAT_COMMAND, "tprotect list"}}},
     /* clang-format on */
 };
 
-static void sow_seed(size_t row, const game_version *version, packet_form form)
+static void sow_script(const script *told, const game_version *version, packet_form form)
 {
     uint8_t stage = 0;
-    while (stages[stage] != seeds[row].stage)
+    while (stages[stage] != told->stage)
         stage++;
     buffer seed = {0};
     buffer_put(&seed, (const uint8_t[]){(uint8_t)version->index, stage, (uint8_t)form}, 3);
-    for (size_t i = 0; i < G_N_ELEMENTS(seeds->packets) && seeds[row].packets[i].fields; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(told->packets) && told->packets[i].fields; i++) {
         buffer packet = {0}, deflated = {0};
-        put_varint(&packet, version_packet_id(version, seeds[row].packets[i].kind));
-        put_fields(&packet, seeds[row].packets[i].fields);
+        put_varint(&packet, version_packet_id(version, told->packets[i].kind));
+        put_fields(&packet, told->packets[i].fields);
         put_varint(&deflated, (int32_t)packet.size);
         put_deflated(&deflated, packet.data, packet.size);
         const buffer *sent = form == FORM_COMPRESSED ? &deflated : &packet;
@@ -249,13 +251,33 @@ static void sow_seed(size_t row, const game_version *version, packet_form form)
     seed_add(&seed);
 }
 
+/* Clears a place, puts the item there, uses it, and writes on it. */
+static void sow_building(const char *item, const game_version *version)
+{
+    g_autofree char *stack =
+        g_strdup_printf("s36 v1 v%d v1 v1 v3 tx;v4", version_item(version, item_find(item)));
+    script told = {STAGE_PLAYING,
+                   {{PLAY_IN_SET_CARRIED_ITEM, "s0"},
+                    {PLAY_IN_PLAYER_ACTION, "v0 p0 b1 v1"},
+                    {PLAY_IN_SET_CREATIVE_MODE_SLOT, stack},
+                    {PLAY_IN_USE_ITEM_ON, "v0 p0 v1 f0.5 f1 f0.5 b0 b0 v2"},
+                    {PLAY_IN_USE_ITEM_ON, "v0 p0 v2 f0.5 f0.5 f0 b0 b0 v3"},
+                    {PLAY_IN_SIGN_UPDATE, "p0 b1 tone;té;t;t"}}};
+    sow_script(&told, version, FORM_PARTED);
+}
+
 static void sow_packets(void)
 {
-    for (size_t row = 0; row < G_N_ELEMENTS(seeds); row++) {
+    static const char *const items[] = {
+        "oak_sign", "oak_door", "oak_stairs", "oak_slab", "oak_fence", "chest",        "rail",
+        "red_bed",  "lever",    "redstone",   "lantern",  "vine",      "water_bucket", "cobblestone_wall"};
+    for (size_t row = 0; row < G_N_ELEMENTS(scripts); row++) {
         for (int i = 0; i < VERSION_COUNT; i++)
-            sow_seed(row, version_at(i), FORM_PARTED);
-        sow_seed(row, version_at(0), FORM_FRAMED + row % 2);
+            sow_script(&scripts[row], version_at(i), FORM_PARTED);
+        sow_script(&scripts[row], version_at(0), FORM_FRAMED + row % 2);
     }
+    for (int i = 0; i < (int)G_N_ELEMENTS(items); i++)
+        sow_building(items[i], version_at(i % VERSION_COUNT));
 }
 
 const fuzz_target packets_target = {"packets", try_packets, prepare_packets, .sow = sow_packets};

@@ -50,14 +50,25 @@ static entry entry_of(const city_inputs *inputs, const feature *mapped)
     return (entry){mapped, is_field ? CHART_FIELD : CHART_OPEN, 0};
 }
 
-chart chart_draw(const draft *tile, grid cells)
+static bool touches_any(column_box box, const column_box *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (boxes_overlap(box, others[i]))
+            return true;
+    }
+    return false;
+}
+
+chart chart_draw(const draft *tile, grid cells, const column_box *wanted, size_t wanted_count)
 {
     chart map = {cells, g_malloc0(field_count(cells.size))};
     feature_list found = survey_features(tile->around, box_grown(grid_area(cells), WIDEST_WAY),
                                          THEME_BUILDING | THEME_WAY | THEME_LINE | THEME_WATER | THEME_LAND);
     g_autofree entry *entries = g_new0(entry, found.count);
-    for (size_t i = 0; i < found.count; i++)
-        entries[i] = entry_of(tile->inputs, &found.items[i]);
+    for (size_t i = 0; i < found.count; i++) {
+        if (touches_any(box_grown(found.items[i].box, WIDEST_WAY), wanted, wanted_count))
+            entries[i] = entry_of(tile->inputs, &found.items[i]);
+    }
     for (chart_kind kind = CHART_FIELD; kind <= CHART_BUILDING; kind++) {
         for (size_t i = 0; i < found.count; i++) {
             if (entries[i].kind == kind)

@@ -28,7 +28,8 @@ typedef struct {
     uint8_t *kinds;
 } chart;
 
-chart chart_draw(const draft *tile, grid cells);
+/* It is true within the `wanted` boxes. */
+chart chart_draw(const draft *tile, grid cells, const column_box *wanted, size_t wanted_count);
 void chart_clear(chart *map);
 
 static inline bool chart_has(const chart *map, column_pos at, unsigned kinds)

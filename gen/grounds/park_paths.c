@@ -215,9 +215,9 @@ static void add_walk_around(const layout *drawn)
 
 void park_invent_paths(grounds *work, park *bare)
 {
-    layout drawn = {work, bare,
-                    .mapped = chart_draw(
-                        work->tile, grid_fitting(box_grown(bare->mapped->box, STREET_REACH), 2, MOST_CELLS))};
+    grid cells = grid_fitting(box_grown(bare->mapped->box, STREET_REACH), 2, MOST_CELLS);
+    column_box area = grid_area(cells);
+    layout drawn = {work, bare, .mapped = chart_draw(work->tile, cells, &area, 1)};
     mark_nodes(&drawn);
     float room = find_lawn(&drawn);
     if (room > 2 * ROUND_RADIUS) {

@@ -1,8 +1,8 @@
 /* Which parks are bare, and the benches and planting along their paths. */
 #include "gen/field/noise.h"
 #include "gen/grounds/fixture.h"
-#include "gen/streets/network.h"
 #include "gen/streets/paving.h"
+#include "gen/streets/streets.h"
 
 enum {
     WELL_INSIDE = 5, /* a path nearer to the edge is the street's */
@@ -58,7 +58,7 @@ void parks_find(grounds *work)
     const draft *tile = work->tile;
     const geo *frame = tile->inputs->frame;
     feature_list found =
-        survey_features(tile->around, box_grown(tile->area, NETWORK_MARGIN + ENTRANCE_REACH), THEME_LAND);
+        survey_features(tile->around, box_grown(tile->area, STREET_MARGIN + ENTRANCE_REACH), THEME_LAND);
     for (const feature *next = found.items; next < found.items + found.count; next++) {
         park green = {.mapped = next, .first_path = work->paths->len};
         if (next->shape != SHAPE_AREA || next->is_piece)

@@ -94,11 +94,6 @@ static int level_of(const tread *treads, int count, int own)
     return MIN(MAX(floor_div(cut + filled, 2), least), most);
 }
 
-static face side_towards(column_pos from, column_pos to)
-{
-    return face_towards(to.x - from.x, to.z - from.z);
-}
-
 /* A stair is cut into the higher of two columns. */
 static void pave(draft *tile, const tread *here, block_state surface)
 {

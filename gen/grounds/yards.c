@@ -73,6 +73,7 @@ void yards_lay(grounds *work, buildings *settled)
     g_autoptr(GArray) yards = g_array_new(FALSE, FALSE, sizeof(yard));
     g_autoptr(GPtrArray) small = g_ptr_array_new();
     g_array_set_clear_func(yards, clear_yard);
+    g_autofree column_box *reaches = g_new(column_box, building_plan_count(near));
     column_box reach = NOWHERE;
     for (size_t i = 0; i < building_plan_count(near); i++) {
         const building *house = building_plan_at(near, i);
@@ -82,10 +83,11 @@ void yards_lay(grounds *work, buildings *settled)
             continue;
         g_auto(footprint) shape = footprint_trace(house->rings, house->ring_count);
         g_array_append_vals(yards, &(yard){household_of(tile->inputs, house), shape.frame, NULL}, 1);
-        reach = box_union(reach, box_grown(house->box, YARD_REACH));
+        reaches[yards->len - 1] = box_grown(house->box, YARD_REACH);
+        reach = box_union(reach, reaches[yards->len - 1]);
     }
     if (yards->len > 0) {
-        g_auto(chart) map = chart_draw(tile, grid_over(reach, 1));
+        g_auto(chart) map = chart_draw(tile, grid_over(reach, 1), reaches, yards->len);
         for (size_t i = 0; i < building_plan_count(near); i++) {
             if (building_plan_at(near, i)->id.type == OSM_NONE)
                 building_mark(map.kinds, map.cells, building_plan_at(near, i), CHART_BUILDING);

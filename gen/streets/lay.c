@@ -19,8 +19,8 @@ static float steepest_rise(const street_cell *cell)
     for (int side = 0; side < SIDES; side++) {
         const street_cell *other = cell + canvas_steps[side];
         float rise = fabsf(other->level - cell->level);
-        if (other->coat != COAT_NONE && !other->rail && rise < WALL_BLOCKS)
-            steepest = MAX(steepest, rise);
+        bool counts = (other->coat != COAT_NONE) & !other->rail & (rise < WALL_BLOCKS);
+        steepest = MAX(steepest, rise * (float)counts);
     }
     return steepest;
 }
@@ -72,6 +72,9 @@ static void ease_steps(canvas *sheet)
         g_autofree int16_t *old = g_memdup2(sheet->halves, sizeof sheet->halves);
         for (guint n = 0; n < eased->len; n++) {
             uint32_t i = g_array_index(eased, uint32_t, n);
+            if (MAX(MAX(old[i - 1], old[i + 1]), MAX(old[i - CANVAS_SIDE], old[i + CANVAS_SIDE])) <
+                old[i] + 2)
+                continue;
             for (int side = 0; side < SIDES; side++) {
                 size_t other = i + (size_t)canvas_steps[side];
                 int above = old[other] - old[i];
@@ -206,8 +209,7 @@ void canvas_lay(canvas *sheet)
             if (cell->coat != COAT_NONE)
                 pave_column(sheet, at, column);
             else if (column->use == USE_FREE && !is_wet(column))
-                column->ground_y = column->water_y =
-                    (int16_t)kept_dry(column, (int)floorf(cell->level + 0.5F));
+                column->ground_y = column->water_y = (int16_t)kept_dry(column, top_block_y(cell->level));
         }
     }
 }

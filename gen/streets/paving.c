@@ -52,11 +52,6 @@ block_state paving_stair(block_state block, face uphill)
     return parts_of(block)->stairs[uphill - FACE_NORTH];
 }
 
-face face_towards(double x, double z)
-{
-    return fabs(x) >= fabs(z) ? (x > 0 ? FACE_EAST : FACE_WEST) : z > 0 ? FACE_SOUTH : FACE_NORTH;
-}
-
 static bool is_on_line(const ribbon_column *column, float offset)
 {
     return line_number(column->across - offset + 1e-3, column->ahead_x, column->ahead_z) == 0;
@@ -91,7 +86,7 @@ paving paving_at(const street_section *section, const ribbon_column *column)
 {
     street_part part = paving_part(section, column->across);
     bool is_pavement = part != PART_CARRIAGEWAY && section->pavement[ribbon_side(column)] > 0;
-    paving laid = {.y = (int)floorf(column->level + 0.5F),
+    paving laid = {.y = top_block_y(column->level),
                    .top = !is_pavement        ? paving_marked(section, column)
                           : part == PART_KERB ? section->kerb
                                               : section->footway,

@@ -37,13 +37,22 @@ static inline int line_number(double offset, double x, double z)
     return (int)floor(offset / MAX(fabs(x), fabs(z)) + 0.5);
 }
 
+static inline int block_below(float level)
+{
+    return (int)level - (level < (float)(int)level);
+}
+
+static inline int top_block_y(float level)
+{
+    return block_below(level + 0.5F);
+}
+
 /* Twice the y of the top block, and one more for a slab. Level ground is whole blocks, and the steeper it is,
  * the more of it is slabs. `rise` is per block along the nearer axis. */
 static inline int paving_halves(float level, float rise)
 {
-    float whole = floorf(level);
-    return fabsf(level - whole - 0.5F) < MIN(3 * rise, 0.25F) ? 2 * (int)whole + 1
-                                                              : 2 * (int)floorf(level + 0.5F);
+    int whole = block_below(level);
+    return fabsf(level - (float)whole - 0.5F) < MIN(3 * rise, 0.25F) ? 2 * whole + 1 : 2 * top_block_y(level);
 }
 
 /* Rise per block from which there is no room for slabs. */
@@ -52,5 +61,14 @@ static inline int paving_halves(float level, float rise)
 /* Of the same material, or else the nearest in colour. */
 block_state paving_slab(block_state block);
 block_state paving_stair(block_state block, face uphill);
+
 /* The side that a direction points to most. */
-face face_towards(double x, double z);
+static inline face face_towards(double x, double z)
+{
+    return fabs(x) >= fabs(z) ? (x > 0 ? FACE_EAST : FACE_WEST) : z > 0 ? FACE_SOUTH : FACE_NORTH;
+}
+
+static inline face side_towards(column_pos from, column_pos to)
+{
+    return face_towards(to.x - from.x, to.z - from.z);
+}

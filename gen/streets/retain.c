@@ -50,6 +50,14 @@ static void retain_around(canvas *sheet, column_pos at, const street_cell *cell,
     }
 }
 
+static bool may_need_wall(const plan_column *column)
+{
+    bool is_stepped = is_wet(column);
+    for (size_t n = 0; n < G_N_ELEMENTS(column_steps); n++)
+        is_stepped |= abs(column[column_steps[n]].ground_y - column->ground_y) >= LOWEST_WALL;
+    return is_stepped;
+}
+
 void canvas_retain(canvas *sheet)
 {
     column_box inner = box_grown(sheet->tile->area, -2);
@@ -58,7 +66,7 @@ void canvas_retain(canvas *sheet)
         const street_cell *cell = canvas_cell(sheet, at);
         for (plan_column *column = draft_column(sheet->tile, at); at.x <= inner.max.x;
              at.x++, cell++, column++) {
-            if (cell->coat != COAT_NONE && column->use != USE_BUILDING)
+            if (cell->coat != COAT_NONE && column->use != USE_BUILDING && may_need_wall(column))
                 retain_around(sheet, at, cell, column);
         }
     }

@@ -39,11 +39,6 @@ static bool columns_equal(column_pos a, column_pos b)
     return a.x == b.x && a.z == b.z;
 }
 
-static face side_of(column_pos from, column_pos to)
-{
-    return face_towards(to.x - from.x, to.z - from.z);
-}
-
 static map_point direction_from_end(const polyline *line, bool is_last)
 {
     map_point end = line->points[is_last ? line->count - 1 : 0];
@@ -85,7 +80,7 @@ static void add_sleeper(GArray *path, column_pos at, float level)
     if (path->len > 1 && columns_equal(g_array_index(path, sleeper, path->len - 2).at, at))
         g_array_set_size(path, path->len - 1);
     else
-        g_array_append_vals(path, &(sleeper){at, (int)floorf(level + 0.5F) + 1}, 1);
+        g_array_append_vals(path, &(sleeper){at, top_block_y(level) + 1}, 1);
 }
 
 static void walk_to(GArray *path, column_pos goal, const station *from, const station *to)
@@ -128,17 +123,17 @@ static GArray *path_of(const polyline *points, const course *line, column_box ne
     walk_to(path, column_towards(end, face_towards(back.x, back.z), 1), from, last);
     add_sleeper(path, end, last->level);
     for (guint i = path->len - MIN(path->len - 1, LEVEL_END); i < path->len; i++)
-        g_array_index(path, sleeper, i).wanted_y = (int)floorf(last->level + 0.5F) + 1;
+        g_array_index(path, sleeper, i).wanted_y = top_block_y(last->level) + 1;
     return path;
 }
 
 /* Only a straight rail can slope, and a diagonal is all curves: there, two steps change places. */
 static bool straighten(sleeper *path, size_t i, size_t count)
 {
-    face in = side_of(path[i - 1].at, path[i].at);
-    if (side_of(path[i].at, path[i + 1].at) == in)
+    face in = side_towards(path[i - 1].at, path[i].at);
+    if (side_towards(path[i].at, path[i + 1].at) == in)
         return true;
-    if (i + 3 >= count || side_of(path[i + 1].at, path[i + 2].at) != in)
+    if (i + 3 >= count || side_towards(path[i + 1].at, path[i + 2].at) != in)
         return false;
     path[i + 1].at = column_towards(path[i].at, in, 1);
     return true;
@@ -165,8 +160,9 @@ GArray *track_rails(survey *around, const feature *way, const course *line, colu
             is_inner && !climbs && !has_climbed && path[i].wanted_y < y && straighten(path, i, count);
         y -= falls;
         if (box_contains(area, path[i].at)) {
-            face back = i > 0 ? side_of(path[i].at, path[i - 1].at) : side_onward(around, way, false);
-            face ahead = i + 1 < count ? side_of(path[i].at, path[i + 1].at) : side_onward(around, way, true);
+            face back = i > 0 ? side_towards(path[i].at, path[i - 1].at) : side_onward(around, way, false);
+            face ahead =
+                i + 1 < count ? side_towards(path[i].at, path[i + 1].at) : side_onward(around, way, true);
             rail_piece piece = {{path[i].at.x, y, path[i].at.z},
                                 shapes[climbs ? FACE_UP : back][falls ? FACE_UP : ahead]};
             g_array_append_val(rails, piece);

@@ -71,6 +71,18 @@ static void fences_panes_and_walls_join_across_chunks_and_tiles(void **state G_G
     assert_block(blocks, 4, 10, 6, "cobblestone_wall[west=low,east=low,south=low,up=true]");
 }
 
+static void a_chunk_gets_the_texts_of_its_own_signs(void **state G_GNUC_UNUSED)
+{
+    const sign_text texts[] = {{.front = {"", "Broadway"}},
+                               {.front = {"1", "", "Øster Allé"}, .back = {[3] = "2"}}};
+    sketch *drawn = sketch_new(tile);
+    sketch_sign(drawn, (block_pos){3, 10, 3}, BLOCK_OAK_SIGN, &texts[0]);
+    sketch_sign(drawn, (block_pos){19, 10, 3}, BLOCK_OAK_SIGN, &texts[1]);
+    g_autoptr(chunk) blocks = painted(drawn, (chunk_pos){1, 0});
+    assert_int_equal(blocks->signs->len, 1);
+    assert_memory_equal(chunk_sign_at(blocks, (block_pos){19, 10, 3}), &texts[1], sizeof texts[1]);
+}
+
 static void assert_lettering(const char *text, const char *expected)
 {
     sign_text sign = lettering_of(text);
@@ -118,6 +130,7 @@ int main(void)
         cmocka_unit_test(a_stroke_replaces_only_what_its_mode_allows),
         cmocka_unit_test(a_flower_needs_grass_under_it),
         cmocka_unit_test(fences_panes_and_walls_join_across_chunks_and_tiles),
+        cmocka_unit_test(a_chunk_gets_the_texts_of_its_own_signs),
         cmocka_unit_test(names_are_wrapped_to_the_width_of_a_sign),
         cmocka_unit_test(triangles_that_share_an_edge_cover_each_cell_once),
     };

@@ -68,7 +68,6 @@ typedef struct {
     column_pos at;
     int16_t from_y, to_y;
     uint16_t volume, edge; /* the volume's edge that is nearest */
-    float along;           /* from the start of that edge to the column's centre, from 0 to its length */
     uint8_t open_faces;    /* a bit per `face` */
     bool is_party;         /* plain: the side of a passage or, as given to painters, hidden by a neighbour */
 } building_wall;

@@ -261,7 +261,7 @@ const building *building_plan_at(const building_plan *standing, size_t index)
 
 GPtrArray *building_plan_within(const building_plan *standing, column_box area)
 {
-    GPtrArray *found = g_ptr_array_new();
+    GPtrArray *found = g_ptr_array_sized_new(16);
     for (size_t i = 0; i < building_plan_count(standing); i++) {
         const held_building *held = &g_array_index(standing->held, held_building, i);
         if (boxes_overlap(held->box, area))

@@ -55,38 +55,6 @@ const style_table roof_table = {
                           {.name = "post", STYLE_BLOCK, offsetof(roof_style, post)},
                           {0}}};
 
-void state_word(fact_sheet *facts, const char *name, const char *word)
-{
-    size_t i = 0;
-    while (i < facts->count && (facts->names[i][1] != name[1] || strcmp(facts->names[i], name) != 0))
-        i++;
-    g_assert(i < MOST_FACTS);
-    facts->count = MAX(facts->count, i + 1);
-    facts->names[i] = name;
-    g_strlcpy(facts->values[i], word, FACT_SIZE);
-}
-
-void state_number(fact_sheet *facts, const char *name, double number)
-{
-    long whole = lround(CLAMP(number, -1e8, 1e8)), left = labs(whole);
-    char word[FACT_SIZE] = "", *first = word + FACT_SIZE - 1;
-    do
-        *--first = (char)('0' + left % 10);
-    while (left /= 10);
-    if (whole < 0)
-        *--first = '-';
-    state_word(facts, name, first);
-}
-
-void apply_facts(const style *sheet, const style_table *table, tag_list tags, const fact_sheet *facts,
-                 void *out)
-{
-    tag items[MOST_FACTS];
-    for (size_t i = 0; i < facts->count; i++)
-        items[i] = (tag){facts->names[i], facts->values[i]};
-    style_apply(sheet, table, tags, (tag_list){items, facts->count}, out);
-}
-
 static void state_size(fact_sheet *facts, const geo *frame, const footprint *plan)
 {
     double block_m = geo_metres(frame, 1), framed = fmax(plan->frame.length * plan->frame.width, 1e-6);
@@ -147,14 +115,14 @@ static void state_land_use(fact_sheet *facts, vicinity *near, map_point place)
     }
 }
 
-static void state_region(fact_sheet *facts, const city_inputs *inputs, lat_lon place)
+const char *region_at(const style *sheet, tag_list tags, lat_lon place)
 {
     fact_sheet where = {0};
     int region = 0;
     state_number(&where, "@lat", place.lat);
     state_number(&where, "@lon", place.lon);
-    apply_facts(inputs->sheet, &region_table, (tag_list){0}, &where, &region);
-    state_word(facts, "@region", regions[region]);
+    apply_facts(sheet, &region_table, tags, &where, &region);
+    return regions[region];
 }
 
 /* Whole levels, between what the rules say and what tagged neighbours have. */
@@ -185,7 +153,7 @@ character character_of(const building_context *context, const feature *leader, c
 
     fact_sheet *facts = &made.facts;
     state_size(facts, inputs->frame, plan);
-    state_region(facts, inputs, made.place);
+    state_word(facts, "@region", region_at(inputs->sheet, (tag_list){0}, made.place));
     state_number(facts, "@shared", 100 * shared_walls(context, leader, plan, &made.party_wall));
     state_number(facts, "@waterside", 100 * waterside_walls(context, plan));
     state_number(facts, "@cover", 100 * near.cover);

@@ -5,22 +5,12 @@
 #include "gen/buildings/outlines.h"
 #include "gen/buildings/relief.h"
 #include "gen/city/draft.h"
+#include "gen/style/fact_sheet.h"
 
 extern const style_table region_table, purpose_table, height_table, roof_table;
 
-enum { MOST_FACTS = 20, FACT_SIZE = 32 };
-
-typedef struct {
-    const char *names[MOST_FACTS];
-    char values[MOST_FACTS][FACT_SIZE];
-    size_t count;
-} fact_sheet;
-
-/* These replace a fact of the same name. */
-void state_word(fact_sheet *facts, const char *name, const char *word);
-void state_number(fact_sheet *facts, const char *name, double number);
-void apply_facts(const style *sheet, const style_table *table, tag_list tags, const fact_sheet *facts,
-                 void *out);
+/* As style sheets spell it. `tags` are those of a building there, or none. */
+const char *region_at(const style *sheet, tag_list tags, lat_lon place);
 
 typedef struct {
     fact_sheet facts;

@@ -42,7 +42,6 @@ static bool place_on_edge(const building_volume *volume, building_wall *wall, do
         if (distance < least) {
             least = distance;
             wall->edge = (uint16_t)i;
-            wall->along = (float)share * edge->length;
         }
     }
     wall->is_party = least > OFF_THE_EDGE + volume->is_measured;

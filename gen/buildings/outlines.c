@@ -14,15 +14,20 @@ static bool box_holds(column_box outer, column_box inner)
     return box_contains(outer, inner.min) && box_contains(outer, inner.max);
 }
 
-static bool can_stand(const feature *mapped)
+static bool has_sane_size(const feature *mapped)
 {
     return !mapped->is_piece && box_width(mapped->box) <= LARGEST_BUILDING &&
-           box_depth(mapped->box) <= LARGEST_BUILDING && !lies_underground(mapped->tags);
+           box_depth(mapped->box) <= LARGEST_BUILDING;
+}
+
+static bool can_stand(const feature *mapped)
+{
+    return has_sane_size(mapped) && !lies_underground(mapped->tags);
 }
 
 bool is_outline(const feature *mapped)
 {
-    return mapped->shape == SHAPE_AREA && building_stands(mapped->tags) && can_stand(mapped);
+    return mapped->shape == SHAPE_AREA && has_sane_size(mapped) && building_stands(mapped->tags);
 }
 
 static bool is_part(const feature *mapped)
@@ -104,6 +109,17 @@ static column_box reach_of(const feature *mapped)
     return box_grown(mapped->box, mapped->parent.type == OSM_NONE ? 0 : RELATION_REACH);
 }
 
+static bool are_related(const feature *part, const feature *other)
+{
+    return part->parent.type != OSM_NONE && osm_key(other->parent) == osm_key(part->parent);
+}
+
+static bool surrounds(const feature *mapped, map_point point)
+{
+    return box_contains(mapped->box, column_of_point(point)) &&
+           outline_contains(mapped->parts, mapped->part_count, point);
+}
+
 /* The smallest outline around the part, preferring those of its relation; NULL if there is none. */
 static const feature *home_of(vicinity *near, const feature *part)
 {
@@ -112,11 +128,7 @@ static const feature *home_of(vicinity *near, const feature *part)
     double least = INFINITY;
     feature_walk found = vicinity_walk(near, reach_of(part), THEME_BUILDING);
     for (const feature *other; (other = feature_next(&found));) {
-        if (!tag_value(other->tags, "building"))
-            continue;
-        bool is_related = part->parent.type != OSM_NONE && osm_key(other->parent) == osm_key(part->parent);
-        bool is_around = box_contains(other->box, column_of_point(centre)) &&
-                         outline_contains(other->parts, other->part_count, centre);
+        bool is_related = are_related(part, other), is_around = surrounds(other, centre);
         if (!(is_related || is_around) || !is_outline(other))
             continue;
         double area = area_of(other);
@@ -136,7 +148,7 @@ static bool is_on_a_building(vicinity *near, const feature *mapped)
     map_point centre = inner_point(mapped->parts, mapped->part_count);
     feature_walk found = vicinity_walk(near, mapped->box, THEME_BUILDING);
     for (const feature *other; (other = feature_next(&found));) {
-        if (is_outline(other) && outline_contains(other->parts, other->part_count, centre))
+        if (surrounds(other, centre) && is_outline(other))
             return true;
     }
     return false;
@@ -182,7 +194,9 @@ GPtrArray *outline_parts(vicinity *near, const feature *leader)
     size_t columns = 0;
     feature_walk found = vicinity_walk(near, reach_of(leader), THEME_BUILDING);
     for (const feature *other; parts->len < MOST_PARTS && (other = feature_next(&found));) {
-        const feature *home = is_part(other) ? home_of(near, other) : NULL;
+        bool may_belong = is_part(other) && (are_related(other, leader) ||
+                                             surrounds(leader, inner_point(other->parts, other->part_count)));
+        const feature *home = may_belong ? home_of(near, other) : NULL;
         column_box grown = box_union(whole, other->box);
         if (!home || !is_same(home, leader) || columns + box_columns(other->box) > MOST_PART_COLUMNS ||
             MAX(box_width(grown), box_depth(grown)) > LARGEST_BUILDING)

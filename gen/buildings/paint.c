@@ -192,7 +192,7 @@ void buildings_paint(const building_plan *standing, const plan *ground, chunk *b
     g_autoptr(GPtrArray) near = building_plan_within(standing, box_grown(area, 1));
     if (near->len == 0)
         return;
-    g_autoptr(GArray) walls = g_array_sized_new(FALSE, FALSE, sizeof(building_wall), 4 * CHUNK_SIZE);
+    g_autoptr(GArray) walls = g_array_sized_new(FALSE, FALSE, sizeof(building_wall), 2 * CHUNK_SIZE);
     canvas sheet = {ground, blocks, area, near, walls};
     building_detail detail = building_plan_detail(standing);
     /* Eaves and posts come first, so that none ends up in a neighbour's room. */

@@ -1,6 +1,7 @@
 /* A relief in blocks: stairs on steep slopes, slabs on gentle ones, and no gap between them. */
 #include "gen/buildings/materials.h"
 #include "gen/buildings/prism.h"
+#include "gen/buildings/walls/sides.h"
 
 /* Rise over run. Slabs follow what is gentler, and what is steeper is a wall. */
 #define STAIRS_FROM 0.7F
@@ -74,17 +75,15 @@ static block_state stairs_at(tiling *tiles, size_t i)
 {
     static const char *const corners[] = {"straight", "outer_right", "outer_left", "inner_right",
                                           "inner_left"};
-    static const char *const facings[] = {[FACE_NORTH] = "north", "south", "west", "east"};
-    static const int left_of[] = {[FACE_NORTH] = FACE_WEST, FACE_EAST, FACE_SOUTH, FACE_NORTH};
-    int up = tiles->pieces[i], corner = 0;
+    int up = tiles->pieces[i], corner = 0, left = face_opposite(face_clockwise((face)up));
     int ahead = stairs_beside(tiles, i, (face)up), behind = stairs_beside(tiles, i, face_opposite((face)up));
     if (ahead != FULL && ahead / 2 != up / 2 && stairs_beside(tiles, i, face_opposite((face)ahead)) != up)
-        corner = 1 + (ahead == left_of[up]);
+        corner = 1 + (ahead == left);
     else if (behind != FULL && behind / 2 != up / 2 && stairs_beside(tiles, i, (face)behind) != up)
-        corner = 3 + (behind == left_of[up]);
+        corner = 3 + (behind == left);
     block_state *known = &tiles->turned[up][corner];
     if (*known == BLOCK_AIR)
-        *known = block_with(block_with(tiles->stairs, "facing", facings[up]), "shape", corners[corner]);
+        *known = block_with(block_facing(tiles->stairs, (face)up), "shape", corners[corner]);
     return *known;
 }
 
@@ -103,8 +102,7 @@ static building_span span_at(tiling *tiles, column_pos at, size_t i)
     bool is_rim = false;
     for (face side = FACE_NORTH; side < FACE_COUNT; side++) {
         size_t other = (size_t)((ptrdiff_t)i + tiles->steps[side]);
-        is_rim |=
-            !footprint_has(&solid->plan, column_of_block(block_beside((block_pos){at.x, 0, at.z}, side)));
+        is_rim |= !footprint_has(&solid->plan, column_towards(at, side, 1));
         lowest = MIN(lowest, tiles->tops[other]);
         ceiling = MIN(ceiling, tiles->tops[other] - (tiles->pieces[other] != FULL));
     }

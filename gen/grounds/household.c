@@ -48,13 +48,9 @@ static float usual_upkeep(const building *house)
 household household_of(const city_inputs *inputs, const building *house)
 {
     fact_sheet facts = {0};
-    int region = 0;
     float upkeep = usual_upkeep(house);
-    state_number(&facts, "@lat", house->place.lat);
-    state_number(&facts, "@lon", house->place.lon);
-    apply_facts(inputs->sheet, &region_table, house->tags, &facts, &region);
     style_apply(inputs->sheet, &upkeep_table, house->tags, (tag_list){0}, &upkeep);
-    state_word(&facts, "@region", region_table.fields->choices[region]);
+    state_word(&facts, "@region", region_at(inputs->sheet, house->tags, house->place));
     state_word(&facts, "@purpose", building_purposes[house->purpose]);
     state_number(&facts, "@upkeep", upkeep);
     state_number(&facts, "@dice", (double)(hash_mix(house->seed, 'y') % 100));

@@ -228,6 +228,11 @@ void rule_assign(const rule *made, void *out)
 {
     for (guint i = 0; i < made->assignments->len; i++) {
         const assignment *setting = &g_array_index(made->assignments, assignment, i);
-        memcpy((char *)out + setting->offset, &setting->value, setting->size);
+        char *field = (char *)out + setting->offset;
+        /* A size that is known here spares a call. */
+        if (setting->size == sizeof(float))
+            memcpy(field, &setting->value, sizeof(float));
+        else
+            memcpy(field, &setting->value, setting->size);
     }
 }

@@ -109,14 +109,13 @@ static bool colour_of(tag_list tags, rgb *out)
 
 static void add_building_facts(fact_sheet *facts, const building *house, const city_inputs *inputs)
 {
-    int region = 0, eave_y = house->base_y, year = year_of(house->tags);
+    int eave_y = house->base_y, year = year_of(house->tags);
     double metre = geo_metres(inputs->frame, 1);
     state_number(facts, "@lat", house->place.lat);
     state_number(facts, "@lon", house->place.lon);
-    apply_facts(inputs->sheet, &region_table, house->tags, facts, &region);
     for (size_t i = 0; i < house->volume_count; i++)
         eave_y = MAX(eave_y, house->volumes[i].eave_y);
-    state_word(facts, "@region", region_table.fields->choices[region]);
+    state_word(facts, "@region", region_at(inputs->sheet, house->tags, house->place));
     state_word(facts, "@purpose", building_purposes[house->purpose]);
     state_number(facts, "@height", (eave_y - house->base_y) * metre);
     state_number(facts, "@area", house->area * metre * metre);

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(terrablock VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TERRABLOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TERRABLOCK_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(TERRABLOCK_TESTS "Build the tests and benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <ogr_srs_api.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 #include "core/files.h"
 #include "core/hash.h"
@@ -111,7 +112,7 @@ bool band_file_read(const char *path, band_set *bands)
 
     g_autofree char *seal = is_read ? seal_of(bands, true) : NULL;
     bool is_whole = is_read && g_str_equal(stored, seal);
-    if (!stored || (is_current && !is_whole))
+    if ((!stored || (is_current && !is_whole)) && unlink(path) == 0)
         log_warning("%s is damaged, and is made again", path);
     return is_whole;
 }

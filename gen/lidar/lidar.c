@@ -149,10 +149,16 @@ static void take_survey(lidar_products *made, const char *folder, GKeyFile *cont
     }
 }
 
+static uint64_t seal_of(const char *folder, GKeyFile *unsealed)
+{
+    g_autofree char *text = g_key_file_to_data(unsealed, NULL, NULL);
+    return hash_text(seal_of_folder(folder, CONTENTS_NAME), text);
+}
+
 static bool is_as_sealed(const char *folder, GKeyFile *contents)
 {
     uint64_t seal = g_key_file_get_uint64(contents, "1", "seal", NULL);
-    return seal == 0 || seal == seal_of_folder(folder, CONTENTS_NAME);
+    return g_key_file_remove_key(contents, "1", "seal", NULL) && seal == seal_of(folder, contents);
 }
 
 static bool take_products(lidar_products *made, const char *folder)
@@ -163,7 +169,7 @@ static bool take_products(lidar_products *made, const char *folder)
     if (hold < 0)
         return false;
     if (!g_key_file_load_from_file(contents, path, G_KEY_FILE_NONE, NULL) ||
-        !g_key_file_has_group(contents, "1") || !is_as_sealed(folder, contents)) {
+        !is_as_sealed(folder, contents)) {
         close(hold);
         return false;
     }
@@ -186,7 +192,7 @@ static bool make_products(opening *open, const char *folder, int lock, error *er
         log_warning("%s is damaged, and is made again", folder);
     folder_remove(folder);
     bool ok = folder_create(folder, err) && surveys_derive(&open->files, folder, contents, err);
-    g_key_file_set_uint64(contents, "1", "seal", seal_of_folder(folder, CONTENTS_NAME));
+    g_key_file_set_uint64(contents, "1", "seal", seal_of(folder, contents));
     g_autofree char *text = g_key_file_to_data(contents, NULL, NULL);
     ok = ok && (syncfs(lock) == 0 || error_set(err, "cannot write %s: %s", folder, g_strerror(errno))) &&
          file_replace(path, text, strlen(text), err);

@@ -6,6 +6,7 @@
 
 #include "core/files.h"
 #include "core/hash.h"
+#include "core/log.h"
 #include "gen/sources/raster.h"
 
 typedef struct {
@@ -73,23 +74,47 @@ static bool add_to_raster(ledger *book, raster *file, error *err)
     return true;
 }
 
+/* The file ends with a fingerprint of those before it. */
+static fingerprint seal_of(const void *prints, size_t size)
+{
+    return (fingerprint){size, hash_bytes(0, prints, size)};
+}
+
+/* False if the file is there, and damaged. */
+static bool recall(const char *path, GHashTable *known)
+{
+    g_autofree char *stored = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &stored, &size, NULL))
+        return true;
+    if (size < sizeof(fingerprint))
+        return false;
+    size -= sizeof(fingerprint);
+    fingerprint seal = seal_of(stored, size);
+    if (memcmp(stored + size, &seal, sizeof seal) != 0)
+        return false;
+    for (gsize at = 0; at < size; at += sizeof(fingerprint))
+        g_hash_table_add(known, g_memdup2(stored + at, sizeof(fingerprint)));
+    return true;
+}
+
 bool fingerprints_add(GPtrArray *rasters, const char *folder, error *err)
 {
     g_autofree char *cache_folder = g_build_filename(folder, "cache", NULL);
     g_autofree char *path = g_build_filename(cache_folder, "fingerprints", NULL);
-    g_autofree char *stored = NULL;
-    gsize size = 0;
-    g_file_get_contents(path, &stored, &size, NULL);
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (gsize at = 0; at + sizeof(fingerprint) <= size; at += sizeof(fingerprint))
-        g_hash_table_add(known, g_memdup2(stored + at, sizeof(fingerprint)));
+    bool is_damaged = !recall(path, known);
+    if (is_damaged)
+        log_warning("%s is damaged, and is made again", path);
 
     g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(fingerprint));
-    ledger book = {known, used, false};
+    ledger book = {known, used, is_damaged};
     for (guint i = 0; i < rasters->len; i++) {
         if (!add_to_raster(&book, rasters->pdata[i], err))
             return false;
     }
+    fingerprint seal = seal_of(used->data, used->len * sizeof(fingerprint));
+    g_array_append_val(used, seal);
     error harmless; /* they are worked out again next time */
     if (book.has_news && folder_create(cache_folder, &harmless))
         file_replace_cached(path, used->data, used->len * sizeof(fingerprint), &harmless);

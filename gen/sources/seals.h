@@ -1,5 +1,5 @@
 /* Hashes by which damage to large things in the cache is noticed when they are opened. Both give 0 for what
- * would take too long to read at every start, and nothing is held against a seal of 0. */
+ * would take too long to read at every start. */
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

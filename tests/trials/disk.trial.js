@@ -1,17 +1,17 @@
 // What a server meets when its disk or its files let it down.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { join as joinGame } from '../e2e/strict/player.js';
 import { defer } from '../e2e/support/cleanup.js';
-import { scratchFolder } from '../e2e/support/files.js';
-import { succeed, terrablock } from '../e2e/support/program.js';
+import { needsSharedData, scratchFolder, sharedData } from '../e2e/support/files.js';
+import { fails, succeed, terrablock } from '../e2e/support/program.js';
 import { hashOfSave, regionNames } from '../e2e/support/regions.js';
 import { savedBlockNames } from '../e2e/support/saves.js';
 import { serve } from '../e2e/support/server.js';
-import { demoWorld } from '../e2e/support/worlds.js';
+import { demoWorld, makeWorld } from '../e2e/support/worlds.js';
 
 const warm = (folder, ...more) => ['prewarm', folder, '--radius', 150, ...more];
 
@@ -28,12 +28,6 @@ async function worldOnItsOwnDisk(t) {
 function fill(disk) {
   spawnSync('dd', ['if=/dev/zero', `of=${disk}/ballast`, 'bs=4096']);
   return () => rmSync(`${disk}/ballast`);
-}
-
-async function fails(args, message) {
-  const run = await terrablock(args);
-  assert.equal(run.status, 1, run.output);
-  assert.match(run.stderr, message);
 }
 
 const filesIn = (folder) =>
@@ -74,6 +68,9 @@ test('on a full disk prewarm and backup fail, and leave what was saved', async (
 test('a read-only world is not served, but can be checked and copied', async (t) => {
   const { disk, folder } = await worldOnItsOwnDisk(t);
   await succeed(warm(folder));
+  const server = await serve(t, folder);
+  await server.type('fill 0 200 0 1 200 0 gold_block', /2 blocks/);
+  await server.kill();
   execFileSync('mount', ['-o', 'remount,ro', disk]);
   await fails(['serve', folder, '--bind', '127.0.0.1', '--port', 0, '--no-auth'], /Read-only file system/);
   await fails(warm(folder), /Read-only file system/);
@@ -81,40 +78,69 @@ test('a read-only world is not served, but can be checked and copied', async (t)
   const copy = join(scratchFolder(t), 'copy');
   await succeed(['backup', folder, copy]);
   assert.equal(hashOfSave(copy), hashOfSave(folder));
+  await succeed(warm(copy));
+  assert.deepEqual(await savedBlockNames(copy, [{ x: 0, y: 200, z: 0 }]), ['gold_block']);
 });
 
 test('sources that go while a server runs spoil no saved chunk', async (t) => {
   const [folder, whole] = [await demoWorld(t), await demoWorld(t)];
   await succeed(warm(whole));
   const server = await serve(t, folder);
-  const rasters = filesIn(folder).filter((path) => path.endsWith('.tif') && !path.includes('/cache/'));
-  assert.ok(rasters.length > 0);
-  for (const path of rasters) renameSync(path, `${path}.gone`);
+  assert.ok((await fetch(`${server.mapUrl}api/world`)).ok, 'it has found its spawn');
+  const sources = filesIn(folder).filter((path) => /\.(tif|osm)$/.test(path) && !path.includes('/cache/'));
+  assert.ok(sources.length > 0);
+  for (const path of sources) renameSync(path, `${path}.gone`);
   const without = await terrablock(warm(folder));
-  if (without.status !== 0) assert.match(without.stderr, /\.tif/);
-  await fails(['check', folder], /\.tif/);
-  for (const path of rasters) renameSync(`${path}.gone`, path);
-  await succeed(warm(folder));
-  await server.stop();
-  server.killed = true;
+  assert.match(without.stderr, /takes the job[^]*\.tif was changed or removed/);
+  await fails(['check', folder], /\.(tif|osm)/);
+  for (const path of sources) renameSync(`${path}.gone`, path);
+  assert.match((await succeed(warm(folder))).stderr, /takes the job/);
   assert.equal(hashOfSave(folder), hashOfSave(whole));
 });
 
-for (const [fault, damage] of Object.entries({
+const DAMAGES = Object.entries({
   'cut short': (path) => truncateSync(path, statSync(path).size >> 1),
   emptied: (path) => truncateSync(path, 0),
   'partly overwritten': (path) => {
-    const size = statSync(path).size;
-    spawnSync('dd', ['if=/dev/urandom', `of=${path}`, 'bs=1', `seek=${size >> 1}`, 'count=300', 'conv=notrunc']);
+    const bytes = readFileSync(path);
+    const middle = bytes.length >> 1;
+    writeFileSync(path, bytes.fill(0x5a, middle, Math.min(middle + 5000, bytes.length)));
   },
   'replaced by text': (path) => writeFileSync(path, 'not what it was\n'.repeat(99)),
-})) {
-  test(`cache files and regions that are ${fault} are made again`, async (t) => {
-    const folder = await demoWorld(t);
-    await succeed(warm(folder));
-    const hash = hashOfSave(folder);
-    for (const path of [...filesIn(join(folder, 'cache')), ...filesIn(join(folder, 'world/region'))]) damage(path);
-    assert.match((await succeed(warm(folder, '--force'))).stderr, /damaged/);
-    assert.equal(hashOfSave(folder), hash);
-  });
+});
+
+// With each kind of damage to the files, `args` names them all, gives the same save, and leaves nothing to mend.
+async function assertMended(t, folder, args, inner, nameOf = (path) => path) {
+  await succeed(args);
+  const hash = hashOfSave(folder);
+  for (const [fault, damage] of DAMAGES) {
+    await t.test(`when ${fault}`, async () => {
+      const paths = filesIn(join(folder, inner)).filter((path) => !path.endsWith('/lock'));
+      assert.ok(paths.length > 0);
+      paths.forEach(damage);
+      const { stderr } = await succeed(args);
+      assert.deepEqual(paths.filter((path) => !stderr.includes(nameOf(path))), [], stderr);
+      assert.equal(hashOfSave(folder), hash);
+    });
+  }
+  assert.doesNotMatch((await succeed(args)).stderr, /damaged/);
 }
+
+test('regions are made again, with their edits', async (t) => {
+  const folder = await demoWorld(t);
+  const server = await serve(t, folder);
+  await server.type('fill -1 200 -1 0 200 0 gold_block', /4 blocks/);
+  await server.kill();
+  await assertMended(t, folder, warm(folder), 'world/region');
+  assert.deepEqual(await savedBlockNames(folder, [{ x: -1, y: 200, z: 0 }]), ['gold_block']);
+});
+
+test('cached layers and the index of the map are made again', async (t) => {
+  const folder = await demoWorld(t);
+  await assertMended(t, folder, warm(folder, '--force'), 'cache');
+});
+
+test('what was made of a point cloud is made again', needsSharedData(), async (t) => {
+  const folder = await makeWorld(t, ['--lidar', sharedData('lidar/nebraska-ftus-1.4.las'), '--border', 20]);
+  await assertMended(t, folder, warm(folder, '--force'), 'cache/lidar', () => 'cache/lidar');
+});

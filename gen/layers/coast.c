@@ -20,7 +20,6 @@ typedef struct {
     map_point at, heading; /* the way that the coast runs, of length 1 */
     bool is_joined;
 } loose_end;
-}
 
 /* Over a stretch, since the last segment may be the side of a dock. `lines` are by their end of this kind. */
 static map_point heading_at(GHashTable *lines, map_point end, bool is_last, double stretch)

@@ -39,7 +39,8 @@ static json_object *run_here(const char *folder, const job_kind *kind, json_obje
                              job_options options, progress *bar, error *err)
 {
     world_access access = options.is_shard ? WORLD_SHARD : options.only_reads ? WORLD_READ : WORLD_WRITE;
-    world *place = world_open(folder, (world_options){access, .threads = options.threads}, err);
+    world *place =
+        world_open(folder, (world_options){access, .threads = options.threads, .is_for_job = true}, err);
     if (!place)
         return NULL;
     json_object *result =

@@ -111,7 +111,8 @@ int cli_render(int argc, char **argv)
         drawn.heading = ISO_HEADING;
 
     world *place =
-        world_open(args.operands[0], (world_options){.access = WORLD_READ, .threads = threads}, &err);
+        world_open(args.operands[0],
+                   (world_options){.access = WORLD_READ, .threads = threads, .is_for_job = true}, &err);
     if (!place)
         return cli_fail(&err);
     int status = render_to_file(place, &area, drawn, path, as_json, &err) ? EXIT_DONE : cli_fail(&err);

@@ -28,7 +28,7 @@ static const warp *find_warp(const command_call *call, const char *name, error *
     return found;
 }
 
-static void store_change(task *self)
+static void record_change(task *self)
 {
     warp_change *change = (warp_change *)self;
     world *place = server_world(self->srv);
@@ -62,7 +62,7 @@ static void finish_change(task *self)
 static void submit_change(const command_call *call, const warp *place, bool deleting)
 {
     warp_change *change = g_new(warp_change, 1);
-    *change = (warp_change){{.work = store_change, .done = finish_change},
+    *change = (warp_change){{.work = record_change, .done = finish_change},
                             call->from,
                             call->context,
                             *place,

@@ -107,7 +107,7 @@ static void check_parts(check_report *report, world *place, check_progress *prog
         passes(report, store_models_verify(place->db, &report->models, report->problems, &cause), &cause);
     if (passes(report, world_open_save(place, &cause), &cause))
         check_regions(report, &(regions_check){place, progress, context, 0, 0});
-    if (has_store && passes(report, world_start_making(place, 0, &cause), &cause))
+    if (has_store && passes(report, world_start_making(place, (world_options){0}, &cause), &cause))
         check_edits(report, place);
 }
 

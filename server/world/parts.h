@@ -58,7 +58,7 @@ world *world_begin(const char *folder, world_options options, error *err);
 bool world_open_store(world *place, error *err);
 /* After a failure, every region seems empty. */
 bool world_open_save(world *place, error *err);
-bool world_start_making(world *place, int threads, error *err);
+bool world_start_making(world *place, world_options wishes, error *err);
 void world_free(world *place);
 
 bool world_describe_level(world *place, level_info *out, error *err);

@@ -101,7 +101,8 @@ static const light_survey *survey_at(region_build *build, chunk_pos pos, error *
     const build_order *order = build->order;
     cell *near = cell_at(build, pos);
     if (!near->survey && (near->blocks = chunk_make(order->place, pos, near->inputs, order->force, err))) {
-        keep_plan(build, pos);
+        if (pos.z >= build->pos.z * REGION_CHUNKS)
+            keep_plan(build, pos);
         if (order->reshape)
             near->blocks = order->reshape(near->blocks, order->shape);
         near->survey = light_survey_new(near->blocks);

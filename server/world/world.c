@@ -10,7 +10,7 @@
 #include "server/world/store_tunings.h"
 
 /* Shares of the setting memory_mb. */
-enum { GENERATOR_PERCENT = 55, CHUNKS_PERCENT = 10 };
+enum { GENERATOR_PERCENT = 55, GENERATOR_PERCENT_IN_JOB = 80, CHUNKS_PERCENT = 10 };
 
 static char *file_in(const world *place, const char *name)
 {
@@ -94,10 +94,10 @@ static size_t memory_share(const world *place, int percent)
     return ((size_t)place->config->server.memory_mb << 20) / 100 * (size_t)percent;
 }
 
-bool world_start_making(world *place, int threads, error *err)
+bool world_start_making(world *place, world_options wishes, error *err)
 {
     enum { WORKERS_PER_WRITER = 4 };
-    threads = threads > 0 ? threads : place->config->server.threads;
+    int threads = wishes.threads > 0 ? wishes.threads : place->config->server.threads;
     threads = threads > 0 ? threads : (int)g_get_num_processors();
     place->workers = pool_new(threads);
     place->disk = pool_new((threads + WORKERS_PER_WRITER - 1) / WORKERS_PER_WRITER);
@@ -105,11 +105,12 @@ bool world_start_making(world *place, int threads, error *err)
     place->waiting_room = place->config->download.enabled ? pool_new(1) : NULL;
     place->chunks = chunk_cache_new(memory_share(place, CHUNKS_PERCENT));
     place->models = store_model_archive(place->db);
+    int percent = wishes.is_for_job ? GENERATOR_PERCENT_IN_JOB : GENERATOR_PERCENT;
     generator_options options = {.config = place->config,
                                  .folder = place->folder,
                                  .models = &place->models,
                                  .workers = place->workers,
-                                 .memory_budget = memory_share(place, GENERATOR_PERCENT)};
+                                 .memory_budget = memory_share(place, percent)};
     place->gen = generator_open(&options, err);
     if (!place->gen || !(place->designs = design_book_open(place, err)))
         return false;
@@ -183,7 +184,7 @@ world *world_open(const char *folder, world_options options, error *err)
     if (!place)
         return NULL;
     if (!world_open_store(place, err) || !(world_open_save(place, err) || options.access == WORLD_READ) ||
-        !world_start_making(place, options.threads, err)) {
+        !world_start_making(place, options, err)) {
         world_free(place);
         return NULL;
     }

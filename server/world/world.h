@@ -19,6 +19,7 @@ typedef struct {
     world_access access;
     int threads;     /* 0: as the settings say */
     bool is_offline; /* whatever they say */
+    bool is_for_job; /* there will be no players and no map, so their memory goes to the generator */
 } world_options;
 
 /* Adds the store and world/ to a folder that holds its settings. */

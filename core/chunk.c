@@ -146,27 +146,6 @@ int chunk_top(const chunk *blocks, int x, int z)
     return blocks->height.min_y - 1;
 }
 
-static int light_at(const uint8_t *levels, int index)
-{
-    return levels[index / 2] >> (index % 2 * 4) & FULL_LIGHT;
-}
-
-int chunk_sky_light(const chunk *blocks, int x, int y, int z)
-{
-    if (y < blocks->height.min_y || y > world_max_y(blocks->height))
-        return y < blocks->height.min_y ? 0 : FULL_LIGHT;
-    const section *part = &blocks->sections[(y - blocks->height.min_y) >> 4];
-    return part->sky_light ? light_at(part->sky_light, section_index(x, y, z)) : part->sky_fill;
-}
-
-int chunk_block_light(const chunk *blocks, int x, int y, int z)
-{
-    if (y < blocks->height.min_y || y > world_max_y(blocks->height))
-        return 0;
-    const section *part = &blocks->sections[(y - blocks->height.min_y) >> 4];
-    return part->block_light ? light_at(part->block_light, section_index(x, y, z)) : 0;
-}
-
 static bool is_within(block_pos at, block_pos min, block_pos max)
 {
     return at.x >= min.x && at.x <= max.x && at.y >= min.y && at.y <= max.y && at.z >= min.z && at.z <= max.z;

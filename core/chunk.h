@@ -50,15 +50,6 @@ static inline int section_index(int x, int y, int z)
     return (y & 15) << 8 | z << 4 | x;
 }
 
-/* Whether the 16 blocks of a row along x are alike. Most rows are, which saves looking at each block. */
-static inline bool row_is_uniform(const block_state *row)
-{
-    uint64_t words[4];
-    memcpy(words, row, sizeof words);
-    uint64_t alike = row[0] * 0x0001000100010001U;
-    return ((words[0] ^ alike) | (words[1] ^ alike) | (words[2] ^ alike) | (words[3] ^ alike)) == 0;
-}
-
 /* All air, unlit. */
 chunk *chunk_new(chunk_pos pos, world_height height);
 chunk *chunk_copy(const chunk *original);
@@ -89,10 +80,6 @@ void chunk_fill_layers(chunk *blocks, int from_y, int to_y, block_state state);
 int chunk_top(const chunk *blocks, int x, int z);
 /* The index of the highest section that may hold more than air; -1 when there is none. */
 int chunk_top_section(const chunk *blocks);
-
-/* Light from 0 to 15. Above the world is daylight, and below it darkness. */
-int chunk_sky_light(const chunk *blocks, int x, int y, int z);
-int chunk_block_light(const chunk *blocks, int x, int y, int z);
 
 /* NULL when the chunk holds no text for that place. */
 const sign_text *chunk_sign_at(const chunk *blocks, block_pos at);

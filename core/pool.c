@@ -1,8 +1,8 @@
 #include "core/pool.h"
 
-#include <glib.h>
-#include <pthread.h>
 #include <signal.h>
+
+#include "core/threads.h"
 
 struct pool {
     pthread_mutex_t lock;
@@ -74,10 +74,8 @@ pool *pool_new(int threads)
     sigaddset(&stop_signals, SIGINT);
     sigaddset(&stop_signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop_signals, &before);
-    for (int i = 0; i < threads; i++) {
-        if (pthread_create(&workers->threads[i], NULL, work, workers) != 0)
-            g_error("cannot start %d worker threads", threads);
-    }
+    for (int i = 0; i < threads; i++)
+        workers->threads[i] = thread_start(work, workers);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return workers;
 }

@@ -38,6 +38,6 @@ void pool_wake(pool *workers, const void *awaited);
 bool pool_cancel(pool *workers, job *task);
 bool pool_reprioritize(pool *workers, job *task, int32_t priority);
 
-/* Blocks until no job is queued or running. Not for workers. */
+/* Blocks until no job is queued, parked or running. Not for workers. */
 void pool_drain(pool *workers);
 int pool_threads(const pool *workers);

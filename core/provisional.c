@@ -15,6 +15,11 @@ demand provisional_demand(void)
     return scope.wanted != DEMAND_USUAL ? scope.wanted : never_waits ? DEMAND_ASK : DEMAND_WAIT;
 }
 
+uint64_t provisional_arrivals(void)
+{
+    return arrivals;
+}
+
 void provisional_never_wait(void)
 {
     never_waits = true;

@@ -60,6 +60,9 @@ bool provisional_was_put_off(void);
 /* These have something new, which can be read by now. From any thread; never blocks. */
 void provisional_arrived(supplier_set suppliers);
 
+/* Grows with each of those. */
+uint64_t provisional_arrivals(void);
+
 /* Whether making it again could give more, on the calling thread. */
 bool lack_is_stale(lack missing);
 lack lack_merged(lack a, lack b);

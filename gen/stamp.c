@@ -36,8 +36,7 @@ static bool recall_tiles(generator *gen, column_box area, tiles_stamp *out, erro
     static _Thread_local tiles_stamp known[KNOWN_ACROSS][KNOWN_ACROSS];
     grid tiles = grid_over(area, TILE_SIZE);
     tiles_stamp *slot = &known[tiles.z & (KNOWN_ACROSS - 1)][tiles.x & (KNOWN_ACROSS - 1)];
-    uint64_t arrivals = provisional_drop(provisional_begin(DEMAND_USUAL)).began;
-    *out = (tiles_stamp){.key = {gen->serial, gen->imports, arrivals, grid_area(tiles)}};
+    *out = (tiles_stamp){.key = {gen->serial, gen->imports, provisional_arrivals(), grid_area(tiles)}};
     if (memcmp(&slot->key, &out->key, sizeof out->key) == 0) {
         *out = *slot;
         return true;

@@ -131,10 +131,10 @@ chunk_order *chunk_order_place(chunk_feed *feed, const game_version *version, ch
             set_being_made(order, true);
             server_submit(feed->srv, &order->making, priority);
         }
-    } else if (priority < order->priority) {
+    } else if (priority < order->priority &&
+               (!order->is_being_made ||
+                pool_reprioritize(order->making.queue, &order->making.base, priority))) {
         order->priority = priority;
-        if (order->is_being_made)
-            pool_reprioritize(order->making.queue, &order->making.base, priority);
     }
     order->holders++;
     return order;

@@ -284,8 +284,8 @@ static void write_tile(job *task)
     release_tile(made);
 }
 
-/* Behind the waiting player's back, as far as memory allows. Beyond that, only a command waits for the disk.
- */
+/* Behind the waiting player's back, as far as memory allows. Beyond that, a thread waits for the disk
+ * only if it may wait for downloads too. */
 static void write_soon(tile *made)
 {
     layers *stack = made->stack;

@@ -19,11 +19,6 @@ typedef struct {
     float *mapped_levels; /* of the mapped water here or close by */
 } shaping;
 
-static inline water_form shaping_form(const shaping *work, size_t i)
-{
-    return work->wet[i] == WET_BY_MAP ? work->mapped.forms[i] : WATER_NONE;
-}
-
 static inline water_form shaping_shore(const shaping *work, size_t i)
 {
     return work->mapped.shores ? work->mapped.shores[i] : WATER_NONE;

@@ -47,10 +47,11 @@ bool laz_is_available(error *err)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     return is_loaded ||
-           error_set(err, "LAZ needs the LASzip library, which was not found. Install your system's laszip "
-                          "package, or run as root: micromamba create -p " LASZIP_FOLDER " -c conda-forge laszip. "
-                          "TERRABLOCK_LASZIP can name a liblaszip.so elsewhere. Or unpack the file first, as "
-                          "with: pdal translate in.laz out.las");
+           error_set(err,
+                     "LAZ needs the LASzip library, which was not found. Install your system's laszip "
+                     "package, or run as root: micromamba create -p " LASZIP_FOLDER " -c conda-forge laszip. "
+                     "TERRABLOCK_LASZIP can name a liblaszip.so elsewhere. Or unpack the file first, as "
+                     "with: pdal translate in.laz out.las");
 }
 
 static bool fail(laz_reader *reader, error *err)

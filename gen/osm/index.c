@@ -78,6 +78,13 @@ static void make_current(osm_index *index, osm_edition *edition)
     index->current = edition;
 }
 
+void osm_discard_damaged(const osm_index *index, const char *name)
+{
+    g_autofree char *path = g_build_filename(index->folder, "cache/osm", name, NULL);
+    if (database_is_damaged(path) && unlink(path) == 0)
+        log_warning("%s is damaged, and is made again", path);
+}
+
 bool osm_load(osm_index *index, const osm_recipe *recipe, error *err)
 {
     g_autofree char *path = g_build_filename(index->folder, "cache/osm", recipe->name, NULL);
@@ -106,8 +113,7 @@ bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err)
 {
     g_autofree char *own_folder = g_build_filename(index->folder, "cache/osm", NULL);
     g_autofree char *path = g_build_filename(own_folder, recipe->name, NULL);
-    if (database_is_damaged(path) && unlink(path) == 0)
-        log_warning("%s is damaged, and is made again", path);
+    osm_discard_damaged(index, recipe->name);
     if (osm_load(index, recipe, err))
         return true;
     if (!folder_create(own_folder, err))

@@ -41,6 +41,8 @@ typedef struct {
     const atomic_bool *is_called_off; /* may be NULL */
 } osm_recipe;
 
+/* Reads the whole file of that name. */
+void osm_discard_damaged(const osm_index *index, const char *name);
 /* Both make it the current edition. One thread at a time. The first fails unless the file is up to date. */
 bool osm_load(osm_index *index, const osm_recipe *recipe, error *err);
 bool osm_load_or_build(osm_index *index, const osm_recipe *recipe, error *err);

@@ -30,10 +30,11 @@ static void show_progress(void *bar, uint64_t done, uint64_t total)
 int cli_check(int argc, char **argv)
 {
     bool as_json = false;
-    const cli_option options[] = {CLI_JSON_OPTION(&as_json), {0}};
+    int threads = 0;
+    const cli_option options[] = {CLI_THREADS_OPTION(&threads), CLI_JSON_OPTION(&as_json), {0}};
     const cli_syntax syntax = {
         "check",
-        "DIR [--json]",
+        "DIR [OPTION]...",
         "Verifies a world's settings, sources, store, edits, models and saved chunks. It changes none.",
         1,
         1,
@@ -42,7 +43,7 @@ int cli_check(int argc, char **argv)
     if (!cli_parse(&syntax, argc, argv, &args))
         return args.status;
     progress *bar = progress_start("Checking", "regions");
-    check_report report = world_check(args.operands[0], show_progress, bar);
+    check_report report = world_check(args.operands[0], threads, show_progress, bar);
     progress_end(bar);
     g_autoptr(GPtrArray) problems = report.problems;
     for (guint i = 0; i < problems->len; i++)

@@ -10,11 +10,6 @@
 
 enum { MOST_PIXELS = 8192 * 8192 };
 
-static bool flag_in(json_object *object, const char *key)
-{
-    return json_object_get_boolean(json_object_object_get(object, key));
-}
-
 static double number_in(json_object *object, const char *key)
 {
     json_object *value = json_object_object_get(object, key);
@@ -38,7 +33,7 @@ static json_object *change(world *place, json_object *request, error *err)
     earth_volumes moved;
     bool ok =
         json_object_object_get(request, "undo")
-            ? world_design_undo(place, console, flag_in(request, "undo"), &outcome, err)
+            ? world_design_undo(place, console, json_get_bool(request, "undo"), &outcome, err)
             : take_heightmap(place, json_object_object_get(request, "heightmap"), err) &&
                   world_design(place, console, json_object_object_get(request, "orders"), &outcome, err);
     if (!ok || !generator_volumes(world_generator(place), before->works, outcome.state->works, &moved, err))
@@ -75,7 +70,7 @@ static json_object *run_list(world *place, json_object *request, job_link *link 
     }
     g_autoptr(json_object) result = design_state_json(state, generator_geo(world_generator(place)), design);
     json_object_object_del(result, "edition");
-    if (!flag_in(request, "with_volumes"))
+    if (!json_get_bool(request, "with_volumes"))
         return g_steal_pointer(&result);
     json_object *designs = json_object_object_get(result, "designs");
     for (size_t i = 0; i < json_object_array_length(designs); i++) {
@@ -122,9 +117,9 @@ static json_object *run_heightmap(world *place, json_object *request, job_link *
     g_autofree float *values = heights.elevations_m = g_new(float, field_count(heights.size));
     g_autoptr(earthworks) none = earthworks_new(1);
     g_auto(design_pin) pin =
-        overlay_pin(generator_overlay(gen), flag_in(request, "is_natural") ? none : NULL);
+        overlay_pin(generator_overlay(gen), json_get_bool(request, "is_natural") ? none : NULL);
     if (!generator_sample_heights(gen, &heights, show_progress, link, err) ||
-        !heights_write(json_get_text(request, "output"), &heights, flag_in(request, "is_png"), err))
+        !heights_write(json_get_text(request, "output"), &heights, json_get_bool(request, "is_png"), err))
         return NULL;
     double pixel_m = geo_metres(heights.frame, heights.pixel_across);
     json_object *result = json_object_new_object();

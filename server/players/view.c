@@ -45,6 +45,7 @@ struct view {
     double chunks_per_tick, quota;
     uint64_t quota_ms, batch_ms;
     int unanswered, most_unanswered;
+    bool was_cut_short; /* the last batch, by a full connection */
 };
 
 static uint8_t *status_of(view *own, chunk_pos pos)
@@ -247,6 +248,7 @@ static void send_batch(view *own, int most)
         return;
     send_varint(who->out, PLAY_OUT_CHUNK_BATCH_FINISHED, count);
     own->unanswered++;
+    own->was_cut_short = !connection_has_room(who->link);
     own->quota = MAX(own->quota - count, 0);
     own->batch_ms = server_now_ms(who->srv);
 }
@@ -263,7 +265,7 @@ static bool batch_is_due(view *own, uint64_t now)
 {
     if (own->unanswered >= own->most_unanswered)
         return false;
-    if (now >= own->batch_ms + TICK_MS)
+    if (own->was_cut_short || now >= own->batch_ms + TICK_MS)
         return true;
     int ready = 0;
     for (GList *node = own->orders.head;

@@ -5,6 +5,7 @@
 
 typedef struct {
     world *place;
+    int threads;
     check_progress *progress;
     void *context;
     atomic_uint_fast64_t done;
@@ -71,7 +72,7 @@ static void check_regions(check_report *report, regions_check *all)
     g_autoptr(GArray) regions = saved_list(all->place->saved);
     g_autofree region_check *each = g_new(region_check, regions->len);
     all->total = regions->len;
-    pool *workers = pool_new((int)g_get_num_processors());
+    pool *workers = pool_new(world_threads(all->place, all->threads));
     for (guint i = 0; i < regions->len; i++) {
         each[i] = (region_check){{.run = check_region}, all, .pos = g_array_index(regions, region_pos, i)};
         pool_submit(workers, &each[i].task, PRIORITY_PREWARM);
@@ -98,26 +99,28 @@ static void check_edits(check_report *report, world *place)
     }
 }
 
-static void check_parts(check_report *report, world *place, check_progress *progress, void *context)
+static void check_parts(check_report *report, regions_check *all)
 {
+    world *place = all->place;
     error cause;
     bool has_store =
         passes(report, world_open_store(place, &cause) && store_verify(place->db, &cause), &cause);
     if (has_store)
         passes(report, store_models_verify(place->db, &report->models, report->problems, &cause), &cause);
     if (passes(report, world_open_save(place, &cause), &cause))
-        check_regions(report, &(regions_check){place, progress, context, 0, 0});
-    if (has_store && passes(report, world_start_making(place, (world_options){0}, &cause), &cause))
+        check_regions(report, all);
+    if (has_store &&
+        passes(report, world_start_making(place, (world_options){.threads = all->threads}, &cause), &cause))
         check_edits(report, place);
 }
 
-check_report world_check(const char *folder, check_progress *progress, void *context)
+check_report world_check(const char *folder, int threads, check_progress *progress, void *context)
 {
     check_report report = {.problems = g_ptr_array_new_with_free_func(g_free)};
     error cause;
     world *place = world_begin(folder, (world_options){WORLD_READ, .is_offline = true}, &cause);
     if (passes(&report, place != NULL, &cause)) {
-        check_parts(&report, place, progress, context);
+        check_parts(&report, &(regions_check){place, threads, progress, context, 0, 0});
         world_free(place);
     }
     return report;

@@ -13,4 +13,4 @@ typedef struct {
 typedef void check_progress(void *context, uint64_t regions_done, uint64_t regions);
 
 /* Goes on past each problem as far as it can. Blocks. */
-check_report world_check(const char *folder, check_progress *progress, void *context);
+check_report world_check(const char *folder, int threads, check_progress *progress, void *context);

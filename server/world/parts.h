@@ -59,6 +59,8 @@ bool world_open_store(world *place, error *err);
 /* After a failure, every region seems empty. */
 bool world_open_save(world *place, error *err);
 bool world_start_making(world *place, world_options wishes, error *err);
+/* With 0 wanted, as the settings say. */
+int world_threads(const world *place, int wanted);
 void world_free(world *place);
 
 bool world_describe_level(world *place, level_info *out, error *err);

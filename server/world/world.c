@@ -94,11 +94,16 @@ static size_t memory_share(const world *place, int percent)
     return ((size_t)place->config->server.memory_mb << 20) / 100 * (size_t)percent;
 }
 
+int world_threads(const world *place, int wanted)
+{
+    int threads = wanted > 0 ? wanted : place->config->server.threads;
+    return threads > 0 ? threads : (int)g_get_num_processors();
+}
+
 bool world_start_making(world *place, world_options wishes, error *err)
 {
     enum { WORKERS_PER_WRITER = 4 };
-    int threads = wishes.threads > 0 ? wishes.threads : place->config->server.threads;
-    threads = threads > 0 ? threads : (int)g_get_num_processors();
+    int threads = world_threads(place, wishes.threads);
     place->workers = pool_new(threads);
     place->disk = pool_new((threads + WORKERS_PER_WRITER - 1) / WORKERS_PER_WRITER);
     place->edit_queue = pool_new(1);

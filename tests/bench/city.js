@@ -1,4 +1,4 @@
-import { serve } from '../e2e/support/server.js';
+import { serveWithAuth } from '../e2e/support/session-service.js';
 import { DOWNTOWN, mappedNewYork, median, newYork, repeat, timed, whole } from './common.js';
 import { teleportDelay } from './latency.js';
 import { LightBot } from './light-bot.js';
@@ -27,10 +27,10 @@ function viewAround({ x, z }) {
   );
 }
 
-// A new server each time, which is still sending the spawn.
+// A new server each time, which encrypts and is still sending the spawn.
 async function teleportTo(t, place) {
-  const server = await serve(t, await mappedNewYork(t, { view_distance: WIDE_VIEW }));
-  const bot = new LightBot(t, server.port);
+  const server = await serveWithAuth(t, await mappedNewYork(t, { view_distance: WIDE_VIEW }));
+  const bot = new LightBot(t, server.port, { sessions: server.sessions });
   await bot.until(() => bot.chunks.length > 0, 'the first chunk');
   const start = performance.now();
   const first = await teleportDelay(bot, place);

@@ -7,6 +7,7 @@ import test from 'node:test';
 import { join as joinGame } from '../e2e/strict/player.js';
 import { defer } from '../e2e/support/cleanup.js';
 import { needsSharedData, scratchFolder, sharedData } from '../e2e/support/files.js';
+import { newVillage, villageWorld } from '../e2e/support/open-data.js';
 import { fails, succeed, terrablock } from '../e2e/support/program.js';
 import { hashOfSave, regionNames } from '../e2e/support/regions.js';
 import { savedBlockNames } from '../e2e/support/saves.js';
@@ -135,9 +136,22 @@ test('regions are made again, with their edits', async (t) => {
   assert.deepEqual(await savedBlockNames(folder, [{ x: -1, y: 200, z: 0 }]), ['gold_block']);
 });
 
-test('cached layers and the index of the map are made again', async (t) => {
+test('the atlas and the index of the map are made again', async (t) => {
   const folder = await demoWorld(t);
+  rmSync(join(folder, 'cache/layers'), { recursive: true });
   await assertMended(t, folder, warm(folder, '--force'), 'cache');
+});
+
+test('the index of a downloaded map is made again', async (t) => {
+  const { folder } = await villageWorld(t, newVillage(t), { border: 128 });
+  await assertMended(t, folder, warm(folder, '--force'), 'cache/osm');
+});
+
+test('cached layers are made again', async (t) => {
+  const folder = await demoWorld(t);
+  await succeed(warm(folder));
+  rmSync(join(folder, 'cache/layers'), { recursive: true });
+  await assertMended(t, folder, ['render', folder, '--radius', 50, '-o', join(scratchFolder(t), 'view.png')], 'cache/layers');
 });
 
 test('what was made of a point cloud is made again', needsSharedData(), async (t) => {

@@ -1,5 +1,6 @@
 #include "core/light.h"
 #include "gen/buildings/walls/rhythm.h"
+#include "support/chunks.h"
 #include "support/town.h"
 #include "support/visitor.h"
 

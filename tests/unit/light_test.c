@@ -1,4 +1,5 @@
 #include "core/light.h"
+#include "support/chunks.h"
 #include "support/testing.h"
 
 /* 5 x 5 chunks, so that the reference also sees what lies beyond a neighbourhood. */

@@ -3,6 +3,7 @@
 
 #include "core/light.h"
 #include "gen/overview/overview.h"
+#include "support/chunks.h"
 #include "support/skyline.h"
 
 static double quarter_up(double east, double north, int band G_GNUC_UNUSED)

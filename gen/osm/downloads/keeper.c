@@ -320,6 +320,7 @@ void keeper_restore(osm_stock *stock)
     if (!stock->is_founding)
         look_for_list(stock);
     look_for_extracts(stock);
+    osm_discard_damaged(stock->index, recipe_of(stock, NULL).name);
     /* The last process may have ended before it had indexed all. */
     for (guint count = stock->extracts->len + 1; count-- > 0;) {
         g_autoptr(GArray) files = files_of(stock, count);

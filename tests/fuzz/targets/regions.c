@@ -6,6 +6,7 @@
 #include "fuzz/fuzz.h"
 #include "nbt/anvil.h"
 #include "nbt/region.h"
+#include "support/chunks.h"
 
 enum { SECTOR = 4096, HEADER_SECTORS = 2, METHOD_ZLIB = 2 };
 

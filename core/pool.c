@@ -4,12 +4,19 @@
 
 #include "core/threads.h"
 
+enum {
+    RUSH_US = 5 * G_TIME_SPAN_SECOND,
+    PLAYERS_TURNS = 2, /* times as long as saving gets in a rush */
+};
+
 struct pool {
     pthread_mutex_t lock;
     pthread_cond_t has_work, is_idle;
     GSequence *queue, *parked;
     uint64_t arrivals;
     int running;
+    gint64 rush_began; /* since when there has always been work for players; 0: there is none */
+    gint64 owed_us;    /* to saving, times PLAYERS_TURNS */
     bool stopping;
     int thread_count;
     pthread_t threads[];
@@ -35,22 +42,53 @@ static bool is_idle(const pool *workers)
            g_sequence_is_empty(workers->parked);
 }
 
+static job *first_from(pool *workers, int32_t priority)
+{
+    job just_before = {.priority = priority - 1, .arrival = UINT64_MAX};
+    GSequenceIter *found = g_sequence_search(workers->queue, &just_before, compare_jobs, NULL);
+    return g_sequence_iter_is_end(found) ? NULL : g_sequence_get(found);
+}
+
+/* A crowd that keeps the workers busy has the same places planned again and again. Only saving ends that,
+ * so in a long rush it gets a share. Returns the job that waits for it. */
+static job *passed_over(pool *workers, const job *first, gint64 now)
+{
+    bool is_for_players = first->priority < PRIORITY_CACHE;
+    workers->rush_began = !is_for_players ? 0 : workers->rush_began ? workers->rush_began : now;
+    if (first->priority < PRIORITY_PLAYER || !is_for_players || now - workers->rush_began < RUSH_US)
+        return NULL;
+    job *saving = first_from(workers, PRIORITY_CACHE);
+    return saving && saving->priority < PRIORITY_PREWARM ? saving : NULL;
+}
+
+/* Called with the lock held, which it gives up meanwhile. */
+static void run_next(pool *workers)
+{
+    gint64 start = g_get_monotonic_time();
+    job *first = g_sequence_get(g_sequence_get_begin_iter(workers->queue));
+    job *saving = passed_over(workers, first, start);
+    job *task = saving && workers->owed_us > 0 ? saving : first;
+    int weight = !saving ? 0 : task == saving ? -PLAYERS_TURNS : 1;
+    dequeue(task);
+    workers->running++;
+    pthread_mutex_unlock(&workers->lock);
+    task->run(task);
+    pthread_mutex_lock(&workers->lock);
+    workers->running--;
+    workers->owed_us += weight * (g_get_monotonic_time() - start);
+}
+
 static void *work(void *context)
 {
     pool *workers = context;
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
         if (g_sequence_is_empty(workers->queue)) {
+            workers->rush_began = 0;
             pthread_cond_wait(&workers->has_work, &workers->lock);
             continue;
         }
-        job *task = g_sequence_get(g_sequence_get_begin_iter(workers->queue));
-        dequeue(task);
-        workers->running++;
-        pthread_mutex_unlock(&workers->lock);
-        task->run(task);
-        pthread_mutex_lock(&workers->lock);
-        workers->running--;
+        run_next(workers);
         if (is_idle(workers))
             pthread_cond_broadcast(&workers->is_idle);
     }

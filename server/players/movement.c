@@ -12,6 +12,8 @@
 
 enum { HIGHEST_Y = 20000, VOID_DEPTH = 64 };
 
+enum { FARTHEST_SCOUT = 8 }; /* in chunks: half a tile */
+
 typedef struct journey {
     task base;
     player_id traveller;
@@ -22,6 +24,7 @@ typedef struct journey {
     error failure; /* empty when there is none */
     teleport_done *done;
     void *context;
+    GQueue scouts; /* of chunk_order */
 } journey;
 
 bool movement_allows(const server *srv, pose at)
@@ -57,6 +60,18 @@ static void prepare_ground(task *self)
     }
 }
 
+/* While one worker makes the ground, the others begin on the tiles around it. */
+static void send_scouts(player *who, journey *trip, chunk_pos goal)
+{
+    const int distances[] = {1, MIN(view_distance_of(who) * 2 / 3, FARTHEST_SCOUT)};
+    for (int i = 0; i < 4 * (int)G_N_ELEMENTS(distances); i++) {
+        int far = distances[i / 4];
+        chunk_pos pos = {goal.x + (i & 1 ? far : -far), goal.z + (i & 2 ? far : -far)};
+        g_queue_push_tail(&trip->scouts,
+                          chunk_order_place(who->srv->feed, trip->version, pos, PRIORITY_PLAYER + far));
+    }
+}
+
 static void arrive(task *self)
 {
     journey *trip = (journey *)self;
@@ -71,6 +86,7 @@ static void arrive(task *self)
         view_send_ground(who->chunks);
         movement_pin(who);
     }
+    g_queue_clear_full(&trip->scouts, (GDestroyNotify)chunk_order_drop);
     if (trip->done)
         trip->done(who, failure, trip->context);
     g_free(trip);
@@ -94,7 +110,10 @@ void player_teleport(player *who, pose to, landing how, teleport_done *done, voi
     } else {
         error_set(&trip->failure, "That place is beyond the world's border.");
     }
+    bool is_far = who->journey == trip && !player_has_chunk(who, pose_chunk(to));
     server_submit(who->srv, &trip->base, PRIORITY_INTERACTIVE);
+    if (is_far)
+        send_scouts(who, trip, pose_chunk(to));
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* Bridges and tunnels in small drawn towns. Places are metres east and north of the origin. */
 #include "core/light.h"
+#include "support/chunks.h"
 #include "support/town.h"
 #include "support/walker.h"
 

@@ -30,7 +30,9 @@ char *file_read_text(const char *path, int most_bytes, error *err)
         return NULL;
     }
     if (!S_ISREG(status.st_mode) || status.st_size > most_bytes) {
-        error_set(err, "%s is not a text file of at most %d MB", path, most_bytes >> 20);
+        bool is_small = most_bytes < 1 << 20;
+        error_set(err, "%s is not a text file of at most %d %s", path,
+                  is_small ? most_bytes : most_bytes >> 20, is_small ? "bytes" : "MB");
         return NULL;
     }
     g_autofree char *bytes = NULL;

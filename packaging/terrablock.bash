@@ -2,7 +2,10 @@
 # Completion for bash. It reads the program's help, and so knows every command, verb, option and choice.
 _terrablock() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} topic=("${COMP_WORDS[1]}") script
-    if ((COMP_CWORD == 1)) || [[ ${topic[0]} == help ]]; then
+    if ((COMP_CWORD == 1)) && [[ $word == -* ]]; then
+        mapfile -t COMPREPLY < <(compgen -W '--help --version' -- "$word")
+        return
+    elif ((COMP_CWORD == 1)) || [[ ${topic[0]} == help ]]; then
         topic=()
         script='s/^  ([a-z]+) .*/\1/p'
     elif [[ $word == -* ]]; then

@@ -138,7 +138,8 @@ static errand *look_up(downloads *net, const download_request *request, const ch
     bool may_queue = how != PEEKS;
     if (shelf_look(path, request, out) != DOWNLOAD_PENDING)
         return NULL;
-    error err = {"it has not been downloaded, and downloads are off (offline)"};
+    error err = {
+        "it has not been downloaded, and downloads are off (offline; for a shard, --prepare this area)"};
     errand *task = g_hash_table_lookup(net->errands, path);
     if (!task && may_queue && !net->config->offline)
         task = errand_add(net, request, path, &err);

@@ -15,10 +15,12 @@ static void show_progress(void *bar, uint64_t done, uint64_t total)
 int cli_backup(int argc, char **argv)
 {
     const char *output = NULL;
-    bool skips_regions = false, as_json = false;
+    bool skips_regions = false, with_downloads = false, as_json = false;
     const cli_option options[] = {
         {"output", "OUT", "a new folder", cli_text, .target = &output, .letter = 'o'},
         {"no-regions", NULL, "leave out world/, which can be made again", cli_flag, .target = &skips_regions},
+        {"with-downloads", NULL, "also copy the open data in cache/downloads", cli_flag,
+         .target = &with_downloads},
         CLI_JSON_OPTION(&as_json),
         {0},
     };
@@ -39,8 +41,9 @@ int cli_backup(int argc, char **argv)
     error err;
     backup_report copied;
     progress *bar = progress_start("Copying", "files");
-    bool ok = world_backup(args.operands[0], output, (backup_options){!skips_regions, show_progress, bar},
-                           &copied, &err);
+    bool ok =
+        world_backup(args.operands[0], output,
+                     (backup_options){with_downloads, !skips_regions, show_progress, bar}, &copied, &err);
     progress_end(bar);
     if (!ok)
         return cli_fail(&err);

@@ -7,6 +7,7 @@
 #include "server/cli/arguments.h"
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
+#include "server/players/access_file.h"
 
 static void print_json(const check_report *report)
 {
@@ -27,6 +28,15 @@ static void show_progress(void *bar, uint64_t done, uint64_t total)
     progress_update(bar, done, total);
 }
 
+static void check_lists(const char *folder, GPtrArray *problems)
+{
+    GPtrArray *lists[LIST_COUNT] = {0};
+    error cause;
+    if (!access_files_load(folder, lists, &cause))
+        g_ptr_array_add(problems, g_strdup(cause.message));
+    access_lists_free(lists);
+}
+
 int cli_check(int argc, char **argv)
 {
     bool as_json = false;
@@ -35,7 +45,8 @@ int cli_check(int argc, char **argv)
     const cli_syntax syntax = {
         "check",
         "DIR [OPTION]...",
-        "Verifies a world's settings, sources, store, edits, models and saved chunks. It changes none.",
+        "Verifies a world's settings, lists, sources, store, edits, models and saved chunks.\n"
+        "It writes only to cache/.",
         1,
         1,
         options};
@@ -46,6 +57,7 @@ int cli_check(int argc, char **argv)
     check_report report = world_check(args.operands[0], threads, show_progress, bar);
     progress_end(bar);
     g_autoptr(GPtrArray) problems = report.problems;
+    check_lists(args.operands[0], problems);
     for (guint i = 0; i < problems->len; i++)
         log_error("%s", (const char *)problems->pdata[i]);
     if (as_json)

@@ -17,9 +17,9 @@ typedef struct {
 } subcommand;
 
 static const subcommand subcommands[] = {
-    {"init", cli_init, "make a new world from rasters, or the demo town"},
+    {"init", cli_init, "make a new world from a place's name or your own files, or the demo town"},
     {"serve", cli_serve, "run the server"},
-    {"import", cli_import, "place 3D models"},
+    {"import", cli_import, "place 3D models, or add vector layers"},
     {"models", cli_models, "list, move, turn, raise, hide and remove imported models"},
     {"design", cli_design, "reshape the ground; export and stamp heightmaps"},
     {"fetch", cli_fetch, "download an area's open data ahead of need"},

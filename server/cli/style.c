@@ -7,7 +7,7 @@ int cli_style(int argc, char **argv)
 {
     const cli_option options[] = {{0}};
     const cli_syntax syntax = {"style",
-                               "",
+                               "> FILE",
                                "Prints the built-in rules for which block a tag becomes.\n"
                                "Rules in a world's " STYLE_FILE " apply after them.",
                                0,

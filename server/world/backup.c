@@ -13,9 +13,10 @@
 
 enum { DEEPEST_FOLDER = 32 }; /* links may lead in a circle */
 
-static const char *const left_out[] = {"cache",      "map-token",    "terrablock.lock",  "terrablock.sock",
-                                       "lost+found", "store.sqlite", "store.sqlite-wal", "store.sqlite-shm",
-                                       NULL};
+#define DOWNLOADS "cache/downloads"
+
+static const char *const left_out[] = {"map-token",    "terrablock.lock",  "terrablock.sock",  "lost+found",
+                                       "store.sqlite", "store.sqlite-wal", "store.sqlite-shm", NULL};
 
 typedef struct {
     backup_options options;
@@ -25,11 +26,14 @@ typedef struct {
     backup_report *report;
 } backup;
 
-static bool is_wanted(const backup *work, const char *name, int depth)
+static bool is_wanted(const backup *work, const char *member)
 {
-    if (depth > 0)
-        return !strstr(name, REGION_STAGING_MARK);
-    return !g_strv_contains(left_out, name) && (work->options.with_regions || strcmp(name, "world") != 0);
+    if (g_str_equal(member, "cache") || g_str_equal(member, DOWNLOADS))
+        return work->options.with_downloads;
+    if (g_str_has_prefix(member, "cache/") && !g_str_has_prefix(member, DOWNLOADS "/"))
+        return false;
+    return !g_strv_contains(left_out, member) && !strstr(member, REGION_STAGING_MARK) &&
+           (work->options.with_regions || !g_str_equal(member, "world"));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST_FOLDER
@@ -50,9 +54,9 @@ static bool list_folder(backup *work, const char *inner, int depth, error *err)
             ok = errno == ENOENT || error_set(err, "cannot read %s: %s", path, g_strerror(errno));
         else if (status.st_dev == work->staged_status.st_dev && status.st_ino == work->staged_status.st_ino)
             ok = error_set(err, "%s lies inside the world; name a folder elsewhere", work->to);
-        else if (S_ISDIR(status.st_mode) && is_wanted(work, name, depth))
+        else if (S_ISDIR(status.st_mode) && is_wanted(work, member))
             ok = list_folder(work, member, depth + 1, err);
-        else if (S_ISREG(status.st_mode) && is_wanted(work, name, depth))
+        else if (S_ISREG(status.st_mode) && is_wanted(work, member))
             g_ptr_array_add(work->files, g_steal_pointer(&member));
     }
     return ok;
@@ -64,8 +68,10 @@ static void copy_permissions(const backup *work, const char *inner)
     g_autofree char *from = g_build_filename(work->from, inner, NULL),
                     *to = g_build_filename(work->staged, inner, NULL);
     GStatBuf status;
-    if (g_stat(from, &status) == 0)
-        g_chmod(to, (status.st_mode & ACCESSPERMS) | S_IWUSR);
+    if (g_stat(from, &status) != 0)
+        return;
+    g_chmod(to, (status.st_mode & ACCESSPERMS) | S_IWUSR);
+    int only_root_may G_GNUC_UNUSED = chown(to, status.st_uid, status.st_gid);
 }
 
 /* One that has gone since it was listed is passed over. */
@@ -176,7 +182,9 @@ static void name_sources_left_out(const char *folder, const char *destination)
                         *from_copy = path_from(destination, config->sources[i].path);
         if (!g_str_has_prefix(source, inside))
             log_warning("%s lies outside the world's folder and is not in the copy%s", source,
-                        strcmp(source, from_copy) == 0 ? "" : ", which finds it only beside the original");
+                        strcmp(source, from_copy) == 0 ? ""
+                                                       : ", which finds it only beside the original: "
+                                                         "elsewhere, correct its path in terrablock.conf");
     }
 }
 
@@ -213,10 +221,14 @@ bool world_backup(const char *folder, const char *destination, backup_options op
     int claim = db ? claim_staging(&work, err) : -1;
     bool ok = claim >= 0 && copy_all(&work, db, err) && put_in_place(&work, err);
     store_close(db);
+    g_autofree char *downloads = g_build_filename(from, DOWNLOADS, NULL);
     if (ok)
         name_sources_left_out(from, to);
     else if (claim >= 0)
         folder_remove(staged);
+    if (ok && !options.with_downloads && g_file_test(downloads, G_FILE_TEST_IS_DIR))
+        log_warning("the downloads are not in the copy, which will fetch the map as it is then; "
+                    "--with-downloads keeps them");
     if (claim >= 0)
         close(claim);
     return ok;

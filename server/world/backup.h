@@ -5,6 +5,7 @@
 #include "core/error.h"
 
 typedef struct {
+    bool with_downloads;
     bool with_regions;
     void (*progress)(void *context, uint64_t files_done, uint64_t files);
     void *context;

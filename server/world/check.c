@@ -1,5 +1,8 @@
 #include "server/world/check.h"
 
+#include <unistd.h>
+
+#include "core/log.h"
 #include "server/world/parts.h"
 #include "server/world/store_models.h"
 
@@ -54,13 +57,14 @@ static char *box_around(const geo *frame, region_pos pos)
 static void report_region(check_report *report, const world *place, const geo *frame, region_check *one)
 {
     g_autofree char *problem = one->problem, *box = problem ? box_around(frame, one->pos) : NULL;
+    g_autofree char *folder = g_shell_quote(place->folder);
     report->chunks += one->sound_chunks;
     report->regions += !problem;
     if (problem)
         g_ptr_array_add(report->problems,
                         g_strdup_printf("%s; a visit makes it again, with its edits, and so does `terrablock "
                                         "prewarm %s --bbox %s`",
-                                        problem, place->folder, box));
+                                        problem, folder, box));
 }
 
 static void check_regions(check_report *report, regions_check *all)
@@ -82,10 +86,9 @@ static void check_regions(check_report *report, regions_check *all)
         report_region(report, all->place, frame, &each[i]);
 }
 
-static bool replay(world *place, chunk_pos pos, error *err)
+static bool verify_edits(world *place, chunk_pos pos, error *err)
 {
-    g_autoptr(chunk) blocks = chunk_new(pos, place->height);
-    return edit_log_replay(place->edits, place->gen, blocks, err) ||
+    return edit_log_verify(place->edits, pos, err) ||
            error_prefix(err, "the edits of the chunk at x %d, z %d", pos.x * CHUNK_SIZE, pos.z * CHUNK_SIZE);
 }
 
@@ -95,7 +98,7 @@ static void check_edits(check_report *report, world *place)
     for (guint i = 0; i < edited->len; i++) {
         error cause;
         report->edited_chunks +=
-            passes(report, replay(place, g_array_index(edited, chunk_pos, i), &cause), &cause);
+            passes(report, verify_edits(place, g_array_index(edited, chunk_pos, i), &cause), &cause);
     }
 }
 
@@ -109,9 +112,13 @@ static void check_parts(check_report *report, regions_check *all)
         passes(report, store_models_verify(place->db, &report->models, report->problems, &cause), &cause);
     if (passes(report, world_open_save(place, &cause), &cause))
         check_regions(report, all);
-    if (has_store &&
-        passes(report, world_start_making(place, (world_options){.threads = all->threads}, &cause), &cause))
-        check_edits(report, place);
+    if (!has_store)
+        return;
+    check_edits(report, place);
+    if (access(place->folder, W_OK) == 0)
+        passes(report, world_start_making(place, (world_options){.threads = all->threads}, &cause), &cause);
+    else
+        log_warning("the sources were not checked, since %s cannot take their index", place->folder);
 }
 
 check_report world_check(const char *folder, int threads, check_progress *progress, void *context)

@@ -39,6 +39,8 @@ GArray *edit_log_rollback(edit_log *log, const char *name, int64_t since, error 
 
 /* Lays a chunk's history over its blocks, which may already hold any earlier state of it. */
 bool edit_log_replay(edit_log *log, generator *gen, chunk *blocks, error *err);
+/* Whether each of a chunk's edits can be read. */
+bool edit_log_verify(edit_log *log, chunk_pos pos, error *err);
 /* The part of the edit that lies in the chunk. */
 void edit_apply(chunk *blocks, const block_edit *edit);
 

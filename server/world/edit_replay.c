@@ -93,7 +93,9 @@ static bool read_step(sqlite3_stmt *row, history_step *out, error *err)
         (block_pos){sqlite3_column_int(row, 3), sqlite3_column_int(row, 4), sqlite3_column_int(row, 5)};
     out->edit.adjusts = sqlite3_column_int(row, 9);
     if (!out->restores && !block_parse(block, &out->edit.state))
-        return error_set(err, "a player placed %s, which this Terrablock does not know: use a newer one",
+        return error_set(err,
+                         "a player placed %s, which this Terrablock does not know: use a newer one. If there "
+                         "is none, the store is damaged",
                          block);
     out->edit.sign = sign && !out->restores ? sign_from_json(sign) : NULL;
     return true;
@@ -118,10 +120,22 @@ static bool read_history(store *db, chunk_pos pos, GArray *steps, error *err)
     return store_finish(db, query, err) && ok;
 }
 
+static GArray *history_new(void)
+{
+    GArray *steps = g_array_new(false, false, sizeof(history_step));
+    g_array_set_clear_func(steps, clear_step);
+    return steps;
+}
+
+bool edit_log_verify(edit_log *log, chunk_pos pos, error *err)
+{
+    g_autoptr(GArray) steps = history_new();
+    return read_history(edit_log_store(log), pos, steps, err);
+}
+
 bool edit_log_replay(edit_log *log, generator *gen, chunk *blocks, error *err)
 {
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(history_step));
-    g_array_set_clear_func(steps, clear_step);
+    g_autoptr(GArray) steps = history_new();
     if (!read_history(edit_log_store(log), blocks->pos, steps, err))
         return false;
     g_autoptr(chunk) generated = NULL;

@@ -25,7 +25,7 @@ static bool fail(store *db, error *err)
     bool is_damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(db->connection) : 0;
     return error_set(err, "%s: %s%s", db->path, cause ? g_strerror(cause) : sqlite3_errmsg(db->connection),
-                     is_damaged ? "; restore it from a backup" : "");
+                     is_damaged ? "; " RESTORE_ADVICE : "");
 }
 
 bool store_execute(store *db, const char *sql, error *err)
@@ -131,7 +131,7 @@ static bool check_format(store *db, bool create, error *err)
     if (create && application == 0)
         return mark_new(db, err);
     if (application != APPLICATION_ID)
-        return error_set(err, "%s is not a Terrablock store; restore it from a backup", db->path);
+        return error_set(err, "%s is not a Terrablock store; " RESTORE_ADVICE, db->path);
     return format <= STORE_FORMAT ||
            error_set(err, "%s has format %d, and this Terrablock reads up to %d: use a newer Terrablock",
                      db->path, format, STORE_FORMAT);
@@ -215,9 +215,8 @@ bool store_verify(store *db, error *err)
     if (!query)
         return false;
     g_autofree char *fault = store_row(query) ? g_strdup(row_text(query, 0)) : NULL;
-    return store_finish(db, query, err) &&
-           (!fault || error_set(err, "%s is damaged (%s); restore it from a backup", db->path,
-                                g_strdelimit(fault, "\n", ' ')));
+    return store_finish(db, query, err) && (!fault || error_set(err, "%s is damaged (%s); " RESTORE_ADVICE,
+                                                                db->path, g_strdelimit(fault, "\n", ' ')));
 }
 
 void store_close(store *db)

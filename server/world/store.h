@@ -6,6 +6,9 @@
 #include "core/error.h"
 #include "gen/sql.h"
 
+/* SQLite would replay a log that was left behind onto the restored file. */
+#define RESTORE_ADVICE "restore it from a backup, after deleting any store.sqlite-wal and store.sqlite-shm"
+
 typedef struct store store;
 
 /* A missing file is an error unless `create` is set, and so is a store of a newer format. */

@@ -118,8 +118,7 @@ bool store_models_verify(store *db, uint64_t *sound, GPtrArray *problems, error 
               ? store_query(db, "SELECT 1 WHERE rtreecheck('model_boxes') != 'ok'", NULL, err)
               : NULL;
     if (row && store_row(row))
-        g_ptr_array_add(problems,
-                        g_strdup("the store's index of models is damaged; restore it from a backup"));
+        g_ptr_array_add(problems, g_strdup("the store's index of models is damaged; " RESTORE_ADVICE));
     return row && store_finish(db, row, err);
 }
 

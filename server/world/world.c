@@ -1,4 +1,7 @@
+#include <glib/gstdio.h>
+
 #include "core/files.h"
+#include "core/log.h"
 #include "gen/supply.h"
 #include "server/world/chunks.h"
 #include "server/world/credits.h"
@@ -62,8 +65,8 @@ static bool open_store(world *place, bool create, error *err)
     g_autofree char *path = file_in(place, "store.sqlite"),
                     *settings_path = file_in(place, "terrablock.conf");
     if (!create && !g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(
-            err, "%s is missing; restore it from a backup, or make a new world with `terrablock init`", path);
+        return error_set(err, "%s is missing; " RESTORE_ADVICE ", or make a new world with `terrablock init`",
+                         path);
     place->db = place->access == WORLD_SHARD ? store_open_still(path, err) : store_open(path, create, err);
     return place->db && (place->access != WORLD_SHARD || check_prepared(place, err)) &&
            (geometry_check(place->db, &place->config->world, err) ||
@@ -172,6 +175,16 @@ bool world_create(const char *folder, error *err)
     return ok;
 }
 
+static void warn_if_not_roots(const char *folder)
+{
+    GStatBuf status;
+    if (geteuid() == 0 && g_stat(folder, &status) == 0 && status.st_uid != 0)
+        log_warning(
+            "%s belongs to another user, who may be unable to use what root leaves in it: run commands as "
+            "that user, or `chown -R` afterwards",
+            folder);
+}
+
 world *world_begin(const char *folder, world_options options, error *err)
 {
     world *place = world_new(folder, options.access);
@@ -179,6 +192,7 @@ world *world_begin(const char *folder, world_options options, error *err)
         world_free(place);
         return NULL;
     }
+    warn_if_not_roots(place->folder);
     place->config->download.offline |= options.is_offline || options.access == WORLD_SHARD;
     return place;
 }

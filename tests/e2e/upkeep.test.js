@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { scratchFolder } from './support/files.js';
@@ -51,7 +51,7 @@ test('a backup of a running world holds its edits, and check finds damage', asyn
   await succeed(['prewarm', folder, '--radius', 32]);
   const server = await serve(t, folder);
   await server.type('fill 3 90 3 4 90 3 gold_block', /2 blocks/);
-  const copy = join(scratchFolder(t), 'copy');
+  const copy = join(scratchFolder(t), "Monday's copy");
   chmodSync(join(folder, 'terrablock.conf'), 0o600);
   assert.match((await succeed(['backup', folder, '-o', copy])).stderr, /elevation\.asc lies outside/);
   await fails(['backup', folder, copy], /exists already/);
@@ -62,9 +62,19 @@ test('a backup of a running world holds its edits, and check finds damage', asyn
   const sound = { ok: true, regions: 4, chunks: 16, edited_chunks: 1, models: 0, problems: [] };
   assert.deepEqual(await report(['check', copy]), sound);
 
+  mkdirSync(join(folder, 'cache/downloads/a.test'), { recursive: true });
+  writeFileSync(join(folder, 'cache/downloads/a.test/tile'), 'kept');
+  assert.match((await succeed(['backup', folder, `${copy}-lean`])).stderr, /--with-downloads/);
+  await succeed(['backup', folder, `${copy}-full`, '--with-downloads']);
+  const cached = readdirSync(join(`${copy}-full`, 'cache'), { recursive: true });
+  assert.deepEqual(cached, ['downloads', 'downloads/a.test', 'downloads/a.test/tile']);
+  writeFileSync(join(`${copy}-lean`, 'ops.json'), '[{"name": "Alex",}');
+  await fails(['check', `${copy}-lean`], /ops\.json/);
+
   overwrite(join(copy, 'world/region/r.0.0.mca'), 9 * 4096 + 50, 8);
   const { stderr } = await fails(['check', copy], /r\.0\.0\.mca is damaged in 1 of its chunks/);
-  await succeed(stderr.match(/`terrablock (.*)`/)[1].split(' '));
+  const words = execFileSync('sh', ['-c', `printf '%s\\n' ${stderr.match(/`terrablock (.*)`/)[1]}`]);
+  await succeed(words.toString().trim().split('\n'));
   assert.deepEqual(await savedBlockNames(copy, [{ x: 4, y: 90, z: 3 }]), ['gold_block']);
 
   const store = join(copy, 'store.sqlite');

@@ -79,6 +79,9 @@ test('a read-only world is not served, but can be checked and copied', async (t)
   const copy = join(scratchFolder(t), 'copy');
   await succeed(['backup', folder, copy]);
   assert.equal(hashOfSave(copy), hashOfSave(folder));
+  execFileSync('mount', ['--bind', '-o', 'ro', copy, copy]);
+  const { stderr } = await succeed(['check', copy]).finally(() => execFileSync('umount', [copy]));
+  assert.match(stderr, /sources were not checked/);
   await succeed(warm(copy));
   assert.deepEqual(await savedBlockNames(copy, [{ x: 0, y: 200, z: 0 }]), ['gold_block']);
 });

@@ -191,6 +191,6 @@ heightmap *store_heightmap_load(store *db, int64_t id, error *err)
     if (!store_finish(db, query, err))
         return NULL;
     if (!relief)
-        error_set(err, "a stored heightmap is damaged; restore the store from a backup");
+        error_set(err, "a heightmap in the store is damaged; " RESTORE_ADVICE);
     return g_steal_pointer(&relief);
 }

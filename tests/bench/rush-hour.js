@@ -9,6 +9,7 @@ import { MANHATTAN, mappedNewYork, mean, median, repeat, TICK_MS, whole, WHOLE_C
 import { LightBot } from './light-bot.js';
 
 const BOTS = 500;
+const AT_ONCE = 5;
 // The server reports its loop delay over the last minute.
 const MINUTES = Number(process.env.MINUTES ?? 30);
 const BLOCKS_PER_S = { walking: 4.3, flying: 11 };
@@ -70,7 +71,8 @@ async function keepPrewarming(server) {
 
 export async function rushHour(t) {
   const server = await serveWithAuth(t, await mappedNewYork(t), { max_players: BOTS });
-  const bots = await repeat(BOTS, (number) => join(t, server, number));
+  const party = (first) => Promise.all(Array.from({ length: AT_ONCE }, (_, i) => join(t, server, first + i)));
+  const bots = (await repeat(BOTS / AT_ONCE, (i) => party(i * AT_ONCE))).flat();
   roam(t, bots);
   watchMap(t, server, bots);
   await keepPrewarming(server);

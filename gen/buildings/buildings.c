@@ -160,7 +160,7 @@ static void claim_columns(draft *tile, const building *house)
     uint16_t owner = name_owner(tile, house);
     column_box box = box_intersection(house->box, tile->area);
     for (int z = box.min.z; z <= box.max.z; z++) {
-        plan_column *column = draft_column(tile, (column_pos){box.min.x, z});
+        plan_column *column = tile->ground->columns + draft_index(tile, (column_pos){box.min.x, z});
         const uint32_t *stack = building_row(house, (column_pos){box.min.x, z});
         for (int x = box.min.x; x <= box.max.x; x++, column++, stack++) {
             if (*stack == NO_STACK)

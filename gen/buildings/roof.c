@@ -89,9 +89,9 @@ static block_state stairs_at(tiling *tiles, size_t i)
 
 static block_state block_at(tiling *tiles, size_t i)
 {
-    return tiles->pieces[i] == FULL   ? tiles->solid->volume.roof_block
-           : tiles->pieces[i] == SLAB ? tiles->slab
-                                      : stairs_at(tiles, i);
+    if (tiles->pieces[i] >= FACE_NORTH)
+        return stairs_at(tiles, i);
+    return tiles->pieces[i] == SLAB ? tiles->slab : tiles->solid->volume.roof_block;
 }
 
 /* The roof is thick enough to meet each neighbour's, except in a gable, where the wall does that. */

@@ -12,7 +12,7 @@ WIDE_LOOPS static uint16_t *distances_along_columns(const uint8_t *marks, uint8_
                                                     uint16_t limit)
 {
     size_t width = (size_t)size.width, count = field_count(size);
-    uint16_t *rows_away = g_new(uint16_t, count);
+    uint16_t *rows_away = g_new0(uint16_t, count);
     for (size_t i = 0; i < count; i++)
         rows_away[i] = marks[i] == target ? 0 : limit;
     for (size_t row = width; row < count; row += width) {
@@ -96,7 +96,7 @@ static void distances_along_row(const uint16_t *rows_away, int width, int limit,
 static void long_distances(const uint16_t *rows_away, field_size size, int limit, float *out)
 {
     g_autofree int *vias = g_new(int, size.width);
-    g_autofree int *starts = g_new(int, size.width);
+    g_autofree int *starts = g_new0(int, size.width);
     for (size_t row = 0; row < field_count(size); row += (size_t)size.width)
         distances_along_row(rows_away + row, size.width, limit, vias, starts, out + row);
 }

@@ -57,7 +57,7 @@ GArray *outline_spans(const polyline *rings, size_t count, grid cells)
 {
     g_autofree int *ends = count_crossings(rings, count, cells);
     int total = ends[cells.size.height];
-    g_autofree int *crossings = g_new(int, total + 1);
+    g_autofree int *crossings = g_new0(int, total + 1);
     for (const polyline *ring = rings; ring < rings + count; ring++) {
         for (size_t i = 1; i < ring->count; i++) {
             map_point a = ring->points[i - 1], b = ring->points[i];

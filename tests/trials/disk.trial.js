@@ -113,10 +113,10 @@ const DAMAGES = Object.entries({
   'replaced by text': (path) => writeFileSync(path, 'not what it was\n'.repeat(99)),
 });
 
-// With each kind of damage to the files, `args` names them all, gives the same save, and leaves nothing to mend.
-async function assertMended(t, folder, args, inner, nameOf = (path) => path) {
+// With each kind of damage to the files, `args` names them all, gives the same result, and leaves nothing to mend.
+async function assertMended(t, folder, args, inner, { nameOf = (path) => path, result = () => hashOfSave(folder) } = {}) {
   await succeed(args);
-  const hash = hashOfSave(folder);
+  const first = result();
   for (const [fault, damage] of DAMAGES) {
     await t.test(`when ${fault}`, async () => {
       const paths = filesIn(join(folder, inner)).filter((path) => !path.endsWith('/lock'));
@@ -124,7 +124,7 @@ async function assertMended(t, folder, args, inner, nameOf = (path) => path) {
       paths.forEach(damage);
       const { stderr } = await succeed(args);
       assert.deepEqual(paths.filter((path) => !stderr.includes(nameOf(path))), [], stderr);
-      assert.equal(hashOfSave(folder), hash);
+      assert.equal(result(), first);
     });
   }
   assert.doesNotMatch((await succeed(args)).stderr, /damaged/);
@@ -152,12 +152,13 @@ test('the index of a downloaded map is made again', async (t) => {
 
 test('cached layers are made again', async (t) => {
   const folder = await demoWorld(t);
-  await succeed(warm(folder));
+  const picture = join(scratchFolder(t), 'view.png');
+  const args = ['render', folder, '--radius', 50, '--size', 200, '-o', picture];
   rmSync(join(folder, 'cache/layers'), { recursive: true });
-  await assertMended(t, folder, ['render', folder, '--radius', 50, '-o', join(scratchFolder(t), 'view.png')], 'cache/layers');
+  await assertMended(t, folder, args, 'cache/layers', { result: () => readFileSync(picture, 'base64') });
 });
 
 test('what was made of a point cloud is made again', needsSharedData(), async (t) => {
   const folder = await makeWorld(t, ['--lidar', sharedData('lidar/nebraska-ftus-1.4.las'), '--border', 20]);
-  await assertMended(t, folder, warm(folder, '--force'), 'cache/lidar', () => 'cache/lidar');
+  await assertMended(t, folder, warm(folder, '--force'), 'cache/lidar', { nameOf: () => 'cache/lidar' });
 });

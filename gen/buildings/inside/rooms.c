@@ -85,7 +85,7 @@ rooms rooms_of(const building *house, const dress *dresses)
     rooms inside = {house, g_array_sized_new(FALSE, FALSE, sizeof(floor_strip), 2 * depth),
                     g_array_sized_new(FALSE, FALSE, sizeof(floor_range), 2 * depth),
                     g_new0(uint32_t, depth + 1), .shown = -1};
-    g_autofree floor_range *floors = g_new(floor_range, house->first_spans[house->stack_count] + 1);
+    g_autofree floor_range *floors = g_new0(floor_range, house->first_spans[house->stack_count] + 1);
     for (uint32_t stack = 0; stack < house->stack_count; stack++) {
         span_list spans = building_stack(house, stack);
         floor_range *own = floors + house->first_spans[stack];

@@ -2,6 +2,7 @@
 #pragma once
 #include <glib.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 
 /* Ends the program if the system has no thread to give. */
@@ -18,4 +19,12 @@ static inline bool wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, 
 {
     struct timespec until = {time / G_USEC_PER_SEC, time % G_USEC_PER_SEC * 1000};
     return pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until) == 0;
+}
+
+/* Waits for a post, but no longer than that: then false. */
+static inline bool wait_for_post(sem_t *posts, gint64 microseconds)
+{
+    gint64 time = g_get_monotonic_time() + microseconds;
+    struct timespec until = {time / G_USEC_PER_SEC, time % G_USEC_PER_SEC * 1000};
+    return sem_clockwait(posts, CLOCK_MONOTONIC, &until) == 0;
 }

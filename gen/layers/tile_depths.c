@@ -157,7 +157,7 @@ static void sound_open_water(const shaping *work, const uint8_t *is_sea, float *
 
 float *shaping_depths_m(const shaping *work, const uint8_t *is_sea)
 {
-    float *depths = g_new(float, work->count);
+    float *depths = g_new0(float, work->count);
     if (work->to_shore)
         sound_open_water(work, is_sea, depths);
     for (size_t from = 0, end; work->mapped.forms && from < work->count; from = end) {

@@ -39,7 +39,7 @@ struct fetcher {
     standing services[SUPPLIER_COUNT];
 
     pthread_t watcher;
-    GAsyncQueue *nudges;
+    sem_t nudges;
     atomic_bool is_ending;
 };
 
@@ -173,7 +173,7 @@ static void look(fetcher *errands)
 
 static void nudge(void *context)
 {
-    g_async_queue_push(((fetcher *)context)->nudges, context);
+    sem_post(&((fetcher *)context)->nudges);
 }
 
 static void *watch(void *context)
@@ -181,8 +181,8 @@ static void *watch(void *context)
     fetcher *errands = context;
     while (!errands->is_ending) {
         look(errands);
-        g_async_queue_timeout_pop(errands->nudges, LOOK_EVERY_MS * G_TIME_SPAN_MILLISECOND);
-        while (g_async_queue_try_pop(errands->nudges))
+        wait_for_post(&errands->nudges, LOOK_EVERY_MS * G_TIME_SPAN_MILLISECOND);
+        while (sem_trywait(&errands->nudges) == 0)
             continue;
     }
     return NULL;
@@ -196,7 +196,7 @@ fetcher *fetcher_new(downloads *net, bool is_offline, int64_t fresh_since)
     errands->fresh_since = fresh_since;
     pthread_mutex_init(&errands->lock, NULL);
     errands->open = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, errand_release);
-    errands->nudges = g_async_queue_new();
+    sem_init(&errands->nudges, 0, 0);
     errands->watcher = thread_start(watch, errands);
     downloads_listen(net, nudge, errands);
     return errands;
@@ -208,7 +208,7 @@ void fetcher_free(fetcher *errands)
     errands->is_ending = true;
     nudge(errands);
     pthread_join(errands->watcher, NULL);
-    g_async_queue_unref(errands->nudges);
+    sem_destroy(&errands->nudges);
     g_hash_table_destroy(errands->open);
     pthread_mutex_destroy(&errands->lock);
     g_free(errands);

@@ -190,7 +190,7 @@ void landmarks_fetch(world *place, column_box area, job_link *link)
 struct landmark_watch {
     world *place;
     pthread_t thread;
-    GAsyncQueue *stop;
+    sem_t stop;
 };
 
 static void *keep_watch(void *context)
@@ -206,7 +206,7 @@ static void *keep_watch(void *context)
         seen = map;
         bool is_done = place_all(watch->place, generator_border(gen), NULL);
         retry_at = is_done ? INT64_MAX : g_get_monotonic_time() + RETRY_AFTER_S * G_TIME_SPAN_SECOND;
-    } while (!g_async_queue_timeout_pop(watch->stop, LOOK_EVERY_S * G_TIME_SPAN_SECOND));
+    } while (!wait_for_post(&watch->stop, LOOK_EVERY_S * G_TIME_SPAN_SECOND));
     return NULL;
 }
 
@@ -215,7 +215,8 @@ landmark_watch *landmarks_watch(world *place)
     if (!is_wanted(place))
         return NULL;
     landmark_watch *watch = g_new(landmark_watch, 1);
-    *watch = (landmark_watch){place, .stop = g_async_queue_new()};
+    *watch = (landmark_watch){.place = place};
+    sem_init(&watch->stop, 0, 0);
     watch->thread = thread_start(keep_watch, watch);
     return watch;
 }
@@ -224,8 +225,8 @@ void landmarks_unwatch(landmark_watch *watch)
 {
     if (!watch)
         return;
-    g_async_queue_push(watch->stop, watch);
+    sem_post(&watch->stop);
     pthread_join(watch->thread, NULL);
-    g_async_queue_unref(watch->stop);
+    sem_destroy(&watch->stop);
     g_free(watch);
 }

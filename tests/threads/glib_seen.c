@@ -24,21 +24,6 @@ WRAP(g_mutex_unlock, void, GMutex *mutex)
     __real_g_mutex_unlock(mutex);
 }
 
-WRAP(g_cond_wait, void, GCond *condition, GMutex *mutex)
-{
-    __tsan_release(mutex);
-    __real_g_cond_wait(condition, mutex);
-    __tsan_acquire(mutex);
-}
-
-WRAP(g_cond_wait_until, gboolean, GCond *condition, GMutex *mutex, gint64 until)
-{
-    __tsan_release(mutex);
-    gboolean is_signalled = __real_g_cond_wait_until(condition, mutex, until);
-    __tsan_acquire(mutex);
-    return is_signalled;
-}
-
 WRAP(g_once_init_enter, gboolean, volatile void *location)
 {
     gboolean is_first = __real_g_once_init_enter(location);
@@ -50,29 +35,6 @@ WRAP(g_once_init_leave, void, volatile void *location, gsize result)
 {
     __tsan_release((void *)location);
     __real_g_once_init_leave(location, result);
-}
-
-WRAP(g_async_queue_push, void, GAsyncQueue *queue, void *item)
-{
-    __tsan_release(queue);
-    __real_g_async_queue_push(queue, item);
-}
-
-static void *popped(GAsyncQueue *queue, void *item)
-{
-    if (item)
-        __tsan_acquire(queue);
-    return item;
-}
-
-WRAP(g_async_queue_try_pop, void *, GAsyncQueue *queue)
-{
-    return popped(queue, __real_g_async_queue_try_pop(queue));
-}
-
-WRAP(g_async_queue_timeout_pop, void *, GAsyncQueue *queue, guint64 timeout)
-{
-    return popped(queue, __real_g_async_queue_timeout_pop(queue, timeout));
 }
 
 /* Whoever drops the last reference comes after all who dropped one before. A lock that the sanitizer cannot

@@ -22,6 +22,6 @@ static inline face face_clockwise(face side)
 
 static inline block_state block_facing(block_state block, face side)
 {
-    static const char *const names[SIDES] = {"north", "south", "west", "east"};
-    return block_with(block, "facing", names[side - FACE_NORTH]);
+    static const char *const names[FACE_COUNT] = {"down", "up", "north", "south", "west", "east"};
+    return block_with(block, "facing", names[side]);
 }

@@ -98,13 +98,6 @@ ground_sample survey_ground(survey *around, column_pos at)
         level, fminf((float)geo_level(around->frame, tile->elevations_m[i] - tile->depths_m[i]), level - 1)};
 }
 
-float survey_rough_level(survey *around, column_pos at)
-{
-    const atlas *world = around->has_failed ? NULL : layers_atlas(around->stack, &around->cause);
-    around->has_failed = !world;
-    return world ? (float)geo_level(around->frame, atlas_sample(world, ATLAS_HEIGHT, at)) : 0;
-}
-
 const band_set *survey_layers(survey *around, column_pos at)
 {
     return hold(around, &around->pictures, tile_of_column(at), layers_tile);

@@ -35,8 +35,6 @@ static inline bool ground_is_water(ground_sample ground)
 
 /* The first call in a tile may take milliseconds; the rest are quick. */
 ground_sample survey_ground(survey *around, column_pos at);
-/* From the atlas: for comparing far places without making their ground. */
-float survey_rough_level(survey *around, column_pos at);
 /* Of the designs that are felt in the area; 0 without any. A cache of what is settled from the ground adds it
  * to its keys. */
 uint64_t survey_design_stamp(const survey *around, column_box area);

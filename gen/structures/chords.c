@@ -124,15 +124,12 @@ static bool hold_lowest_end(const network *net, const framework *frame, double *
         int node = g_array_index(frame->nodes, int, i);
         if (!isnan(levels[i]) || !node_has(node_at(net, node), CARRIED_BY_BORE) || link_count(net, node) != 1)
             continue;
-        column_pos at = column_of_point(node_at(net, node)->at);
-        float level = node_at(net, node)->is_near ? survey_ground(net->around, at).level
-                                                  : survey_rough_level(net->around, at);
+        float level = survey_ground(net->around, column_of_point(node_at(net, node)->at)).level;
         lowest = level < lowest_level ? i : lowest;
         lowest_level = fminf(level, lowest_level);
     }
     if (lowest >= 0) {
-        map_point end = node_at(net, g_array_index(frame->nodes, int, lowest))->at;
-        levels[lowest] = survey_ground(net->around, column_of_point(end)).level;
+        levels[lowest] = lowest_level;
         give[lowest] = 0;
     }
     return lowest >= 0;

@@ -49,16 +49,15 @@ static job *first_from(pool *workers, int32_t priority)
     return g_sequence_iter_is_end(found) ? NULL : g_sequence_get(found);
 }
 
-/* A crowd that keeps the workers busy has the same places planned again and again. Only saving ends that,
- * so in a long rush it gets a share. Returns the job that waits for it. */
+/* A crowd that keeps the workers busy has the same places planned again and again. Only saving and
+ * pre-warming end that, so in a long rush they get a share. Returns the job that waits for it. */
 static job *passed_over(pool *workers, const job *first, gint64 now)
 {
-    bool is_for_players = first->priority < PRIORITY_CACHE;
+    bool is_for_players = first->priority < PRIORITY_SAVE;
     workers->rush_began = !is_for_players ? 0 : workers->rush_began ? workers->rush_began : now;
     if (first->priority < PRIORITY_PLAYER || !is_for_players || now - workers->rush_began < RUSH_US)
         return NULL;
-    job *saving = first_from(workers, PRIORITY_CACHE);
-    return saving && saving->priority < PRIORITY_PREWARM ? saving : NULL;
+    return first_from(workers, PRIORITY_SAVE);
 }
 
 /* Called with the lock held, which it gives up meanwhile. */

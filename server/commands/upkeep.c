@@ -71,7 +71,7 @@ static void report_status(task *self)
 
 static bool show_status(const command_call *call, error *err G_GNUC_UNUSED)
 {
-    server_submit(call->from.srv, new_errand(call, count_regions, report_status), PRIORITY_CACHE);
+    server_submit(call->from.srv, new_errand(call, count_regions, report_status), PRIORITY_PLAYER);
     return true;
 }
 

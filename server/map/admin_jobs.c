@@ -131,12 +131,12 @@ static void add_job(request *req)
 
 void route_estimate(request *req)
 {
-    pass_to_workers(req, estimate, PRIORITY_CACHE);
+    pass_to_workers(req, estimate, PRIORITY_PLAYER);
 }
 
 void route_add_job(request *req)
 {
-    pass_to_workers(req, add_job, PRIORITY_CACHE);
+    pass_to_workers(req, add_job, PRIORITY_PLAYER);
 }
 
 void route_jobs(request *req)

@@ -60,15 +60,15 @@ static void ask_for_more(job *task)
         g_string_append_c(self->order, 'c');
 }
 
-static void a_crowd_holds_up_prewarming_but_not_saving(void **unused G_GNUC_UNUSED)
+static void a_crowd_does_not_hold_up_saving_for_good(void **unused G_GNUC_UNUSED)
 {
     g_autoptr(GString) order = g_string_new(NULL);
     pool *workers = pool_new(1);
     crowd players = {{.run = ask_for_more}, workers, order, 100};
     lettered saving = {{.run = write_letter}, 's', order, NULL},
-             warming = {{.run = write_letter}, 'w', order, NULL};
+             caching = {{.run = write_letter}, 'w', order, NULL};
     pool_submit(workers, &players.task, PRIORITY_PLAYER);
-    pool_submit(workers, &warming.task, PRIORITY_PREWARM);
+    pool_submit(workers, &caching.task, PRIORITY_CACHE);
     pool_submit(workers, &saving.task, PRIORITY_SAVE);
     pool_free(workers);
     assert_string_equal(order->str, "scw");
@@ -206,7 +206,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_most_urgent_job_runs_first),
-        cmocka_unit_test(a_crowd_holds_up_prewarming_but_not_saving),
+        cmocka_unit_test(a_crowd_does_not_hold_up_saving_for_good),
         cmocka_unit_test(a_value_is_made_once_however_many_ask),
         cmocka_unit_test(the_budget_drops_the_longest_unused_but_none_that_is_held),
         cmocka_unit_test(held_values_leave_room_for_others),

@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdbool.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* Ends the program if the system has no thread to give. */
 static inline pthread_t thread_start(void *(*run)(void *context), void *context)
@@ -12,6 +14,12 @@ static inline pthread_t thread_start(void *(*run)(void *context), void *context)
     if (pthread_create(&thread, NULL, run, context) != 0)
         g_error("cannot start a thread");
     return thread;
+}
+
+/* Makes the calling thread that much nicer than the process's first. */
+static inline void thread_give_way(int niceness)
+{
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)getpid()) + niceness);
 }
 
 /* Waits for the condition, but no longer than until `g_get_monotonic_time` reaches `time`: then false. */

@@ -4,7 +4,7 @@
 #include "gen/design/design.h"
 #include "gen/generator_state.h"
 
-enum { KNOWN_ACROSS = 4 };
+enum { KNOWN_ACROSS = 32 }; /* enough for players all over a city */
 
 /* All that can outdate what is remembered. */
 typedef struct {

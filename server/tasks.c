@@ -2,10 +2,14 @@
 
 #include "core/cache.h"
 #include "core/provisional.h"
+#include "core/threads.h"
 #include "server/state.h"
 #include "server/world/edits.h"
 
 enum { LOGIN_THREADS = 16, RECORD_PRIORITY = 0, ORDERED_PRIORITY = 1 };
+
+/* With as many busy workers as cores, the loop would else wait for its turn. */
+enum { WORKERS_NICENESS = 5 };
 
 typedef struct {
     void (*call)(server *srv, void *context);
@@ -60,6 +64,11 @@ static void put_off(server *srv, void *work)
 static void run_task(job *self)
 {
     task *work = (task *)self;
+    static _Thread_local bool gives_way;
+    if (!gives_way && work->queue == world_workers(work->srv->place)) {
+        thread_give_way(WORKERS_NICENESS);
+        gives_way = true;
+    }
     provisional_scope outer = provisional_begin(work->awaits_downloads ? DEMAND_SOON : DEMAND_USUAL);
     if (work->yields)
         cache_yielding_begin();

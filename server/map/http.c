@@ -1,10 +1,10 @@
 #include "server/map/http.h"
 
 #include <poll.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "core/provisional.h"
+#include "core/threads.h"
 #include "gen/layers/layers.h"
 #include "server/map/answers.h"
 #include "server/map/routing.h"
@@ -16,7 +16,7 @@ enum {
     MOST_WAITING = 512, /* 50 browsers ask for six things each */
     HEAD_BYTES = 32 * 1024,
     IDLE_SECONDS = 20,
-    NICENESS = 5,
+    NICENESS = 10, /* behind the loop and the workers */
 };
 
 struct web_server {
@@ -63,15 +63,6 @@ void answer(request *req, unsigned status, struct MHD_Response *response)
     pthread_mutex_unlock(&web->lock);
 }
 
-/* The calling thread then gives way to the loop and the workers. */
-static void become_nice(void)
-{
-    static _Thread_local bool is_nice;
-    if (!is_nice)
-        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)gettid()) + NICENESS);
-    is_nice = true;
-}
-
 static void run_step(job *task)
 {
     request *req = (request *)task;
@@ -88,7 +79,7 @@ static void run_step(job *task)
 
 static void run_clerk_step(job *task)
 {
-    become_nice();
+    thread_give_way(NICENESS);
     run_step(task);
 }
 
@@ -152,7 +143,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *link, co
     web_server *web = context;
     request *req = *slot;
     if (!req) {
-        become_nice();
+        thread_give_way(NICENESS);
         req = *slot = g_new(request, 1);
         *req = (request){.map = web->map,
                          .parts = g_ptr_array_new_with_free_func(g_free),

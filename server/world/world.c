@@ -13,7 +13,7 @@
 #include "server/world/store_tunings.h"
 
 /* Shares of the setting memory_mb. */
-enum { GENERATOR_PERCENT = 55, GENERATOR_PERCENT_IN_JOB = 80, CHUNKS_PERCENT = 10 };
+enum { GENERATOR_PERCENT = 55, GENERATOR_PERCENT_IN_JOB = 70, CHUNKS_PERCENT = 10 };
 
 static char *file_in(const world *place, const char *name)
 {

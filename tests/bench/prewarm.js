@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -35,9 +35,10 @@ const megabytesIn = (folder) =>
   readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).blocks / 2048, 0);
 
 // The whole command. It uses up the world, so that large ones do not fill the disk.
-export async function prewarm(folder, area, threads) {
+export async function prewarm(folder, area, threads, { onOneCore = false } = {}) {
   const start = performance.now();
   const run = new Run(['prewarm', folder, ...area, '--threads', threads, '--json']);
+  if (onOneCore) execFileSync('taskset', ['--all-tasks', '--pid', '--cpu-list', '0', String(run.child.pid)]);
   const peak = await peakOf(run);
   const [seconds, { chunks }] = [(performance.now() - start) / 1000, JSON.parse(run.stdout)];
   const disk = megabytesIn(folder);
@@ -60,21 +61,28 @@ export async function prewarming(t) {
   });
 }
 
+// Left free, a single worker's regions are written on the other core.
 export async function scaling(t) {
-  const [one, two] = await repeat(2, async (i) => prewarm(await mappedNewYork(t), ['--bbox', MANHATTAN], i + 1));
-  const [alone, [left, right]] = [await deflateFloor(), await Promise.all([deflateFloor(), deflateFloor()])];
-  const speedUp = one.seconds / two.seconds;
+  const timeOf = async (...how) => (await prewarm(await mappedNewYork(t), ['--bbox', MANHATTAN], ...how)).seconds;
+  const rounds = await repeat(2, async () => [await timeOf(1, { onOneCore: true }), await timeOf(1), await timeOf(2)]);
+  const [held, free, two] = [0, 1, 2].map((i) => Math.min(...rounds.map((round) => round[i])));
+  const row = (measure, one, more = '') => ({
+    measure,
+    figure: `${(one / two).toFixed(2)} times${more}`,
+    baseline: `${one.toFixed(1)} s`,
+    target: `${LEAST_SPEED_UP} times`,
+    met: one / two >= LEAST_SPEED_UP,
+  });
   // Amdahl's law, solved for the share that gives this speed-up on two cores.
-  const serial = Math.max(2 / speedUp - 1, 0);
+  const serial = Math.max((2 * two) / held - 1, 0);
   const on = (cores) => (1 / (serial + (1 - serial) / cores)).toFixed(0);
   return [
-    {
-      measure: '`prewarm` of Manhattan up to Midtown, two threads against one',
-      figure: `${speedUp.toFixed(2)} times; a serial share of ${(100 * serial).toFixed(1)}%, which would give ${on(16)} times on 16 cores and ${on(64)} on 64`,
-      baseline: `one thread: ${one.seconds.toFixed(1)} s; two deflate floors at once: ${((left + right) / alone).toFixed(2)} times one`,
-      target: `${LEAST_SPEED_UP} times`,
-      met: speedUp >= LEAST_SPEED_UP,
-    },
+    row(
+      '`prewarm` of Manhattan up to Midtown: two threads against one, held to one core',
+      held,
+      `; a serial share of ${(100 * serial).toFixed(1)}%, which would give ${on(16)} times on 16 cores and ${on(64)} on 64`,
+    ),
+    row('The same against one thread whose writing has the other core', free),
   ];
 }
 

@@ -112,10 +112,10 @@ static void sow_map(void)
         "GET /api/search?q=0.0001,0&x=1&z=2",
         "GET /api/point?x=1&z=-2",
         "GET /api/point?at=0,0%C2%B0",
-        "GET /api/gps/report?token=" LIVE_SECRET
-        "&lat=0.0001&lon=0&id=Ann&altitude=3&accuracy=5&timestamp=1748772900",
-        "POST /api/gps/report\nContent-Type: "
-        "application/x-www-form-urlencoded\n\nlocation=0.0001,0&id=a+b%21",
+        ("GET /api/gps/report?token=" LIVE_SECRET
+         "&lat=0.0001&lon=0&id=Ann&altitude=3&accuracy=5&timestamp=1748772900"),
+        ("POST /api/gps/report\nContent-Type: "
+         "application/x-www-form-urlencoded\n\nlocation=0.0001,0&id=a+b%21"),
         "GET /api/gps",
         "GET /api/design/profile?line=0,0,5,5,9,-3",
         "GET /api/design/profile?points=1,2",

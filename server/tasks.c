@@ -1,5 +1,7 @@
 #include "server/tasks.h"
 
+#include <stdatomic.h>
+
 #include "core/cache.h"
 #include "core/provisional.h"
 #include "core/threads.h"
@@ -8,8 +10,10 @@
 
 enum { LOGIN_THREADS = 16, RECORD_PRIORITY = 0, ORDERED_PRIORITY = 1 };
 
-/* With as many busy workers as cores, the loop would else wait for its turn. */
-enum { WORKERS_NICENESS = 5 };
+/* A crowd keeps the loop busy, which then waits for its turn behind the workers unless they give way. Only
+ * root could take that back, so it lasts. */
+enum { CROWD_PLAYERS = 50, WORKERS_NICENESS = 10 };
+static atomic_bool has_seen_crowd;
 
 typedef struct {
     void (*call)(server *srv, void *context);
@@ -65,7 +69,7 @@ static void run_task(job *self)
 {
     task *work = (task *)self;
     static _Thread_local bool gives_way;
-    if (!gives_way && work->queue == world_workers(work->srv->place)) {
+    if (!gives_way && has_seen_crowd && work->queue == world_workers(work->srv->place)) {
         thread_give_way(WORKERS_NICENESS);
         gives_way = true;
     }
@@ -100,6 +104,8 @@ static void submit(server *srv, pool *workers, task *work, int32_t priority)
 
 void server_submit(server *srv, task *work, int32_t priority)
 {
+    if (srv->players->len >= CROWD_PLAYERS)
+        has_seen_crowd = true;
     submit(srv, world_workers(srv->place), work, priority);
 }
 

@@ -16,7 +16,7 @@ enum {
     MOST_WAITING = 512, /* 50 browsers ask for six things each */
     HEAD_BYTES = 32 * 1024,
     IDLE_SECONDS = 20,
-    NICENESS = 10, /* behind the loop and the workers */
+    NICENESS = 5,
 };
 
 struct web_server {

@@ -125,9 +125,10 @@ static void sow_map(void)
         "POST /api/admin/jobs\n\n{\"box\":{\"min_x\":0,\"min_z\":0,\"max_x\":9,\"max_z\":9},\"force\":false}",
         "POST /api/admin/jobs/1/cancel",
         "POST /api/admin/teleport\n\n{\"player\":\"Ann\",\"x\":1,\"z\":2}",
-        "POST /api/admin/design\n\n{\"orders\":[{\"do\":\"add\",\"key\":\"a\",\"x\":0,\"z\":0,\"height_m\":2,"
-        "\"radius_m\":1,\"slope_deg\":45},{\"do\":\"change\",\"id\":\"a\",\"name\":\"b\",\"raise_m\":1},"
-        "{\"do\":\"link\",\"from\":\"a\",\"to\":7},{\"do\":\"off\",\"design\":\"main\"}]}",
+        ("POST "
+         "/api/admin/design\n\n{\"orders\":[{\"do\":\"add\",\"key\":\"a\",\"x\":0,\"z\":0,\"height_m\":2,"
+         "\"radius_m\":1,\"slope_deg\":45},{\"do\":\"change\",\"id\":\"a\",\"name\":\"b\",\"raise_m\":1},"
+         "{\"do\":\"link\",\"from\":\"a\",\"to\":7},{\"do\":\"off\",\"design\":\"main\"}]}"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
         buffer seed = {0};

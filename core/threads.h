@@ -16,10 +16,13 @@ static inline pthread_t thread_start(void *(*run)(void *context), void *context)
     return thread;
 }
 
-/* Makes the calling thread that much nicer than the process's first. */
+/* Makes the calling thread that much nicer than the process's first. Later calls cost nothing. */
 static inline void thread_give_way(int niceness)
 {
-    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)getpid()) + niceness);
+    static _Thread_local bool gives_way;
+    if (!gives_way)
+        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)getpid()) + niceness);
+    gives_way = true;
 }
 
 /* Waits for the condition, but no longer than until `g_get_monotonic_time` reaches `time`: then false. */

@@ -68,11 +68,8 @@ static void put_off(server *srv, void *work)
 static void run_task(job *self)
 {
     task *work = (task *)self;
-    static _Thread_local bool gives_way;
-    if (!gives_way && has_seen_crowd && work->queue == world_workers(work->srv->place)) {
+    if (has_seen_crowd && work->queue == world_workers(work->srv->place))
         thread_give_way(WORKERS_NICENESS);
-        gives_way = true;
-    }
     provisional_scope outer = provisional_begin(work->awaits_downloads ? DEMAND_SOON : DEMAND_USUAL);
     if (work->yields)
         cache_yielding_begin();

@@ -17,8 +17,7 @@ static bool reload(protections *list, store *db, error *err)
         return false;
     g_autoptr(GArray) areas = g_array_new(false, false, sizeof(protection));
     while (store_row(query)) {
-        protection found = {.area = {{sqlite3_column_int(query, 1), sqlite3_column_int(query, 2)},
-                                     {sqlite3_column_int(query, 3), sqlite3_column_int(query, 4)}}};
+        protection found = {.area = row_corners(query, 1)};
         g_strlcpy(found.name, row_text(query, 0), sizeof found.name);
         g_array_append_val(areas, found);
     }

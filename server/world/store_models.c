@@ -49,7 +49,7 @@ static bool find_models(void *db, column_box area, GArray *entries, error *err)
         model_entry entry = {.id = sqlite3_column_int64(row, 0),
                              .stamp = (uint64_t)sqlite3_column_int64(row, 1),
                              .box = row_corners(row, 5),
-                             .anchor = {sqlite3_column_int(row, 2), sqlite3_column_int(row, 3)}};
+                             .anchor = row_position(row, 2)};
         intact = seat_decode(row_bytes(row, 4), &entry.seat);
         g_array_append_val(entries, entry);
     }

@@ -1,5 +1,7 @@
 #include "gen/buildings/inside/rooms.h"
 
+#include "core/groups.h"
+
 enum { HEADROOM = 2, UNNUMBERED = -1 };
 
 floor_range floors_in_spans(const building *house, const dress *dresses, span_list spans, size_t *next)
@@ -106,20 +108,12 @@ void rooms_clear(rooms *inside)
     g_free(inside->first_strips);
 }
 
-/* The first strip of the room, as far as it is known. */
-static uint32_t first_of_room(uint32_t *earlier, uint32_t strip)
-{
-    while (earlier[strip] != strip)
-        strip = earlier[strip] = earlier[earlier[strip]];
-    return strip;
-}
-
 static void join(const rooms *inside, uint32_t *earlier, uint32_t a, uint32_t b)
 {
     if (!strip_at(inside, a)->shown.number || !strip_at(inside, b)->shown.number)
         return;
-    a = first_of_room(earlier, a);
-    b = first_of_room(earlier, b);
+    a = group_leader(earlier, a);
+    b = group_leader(earlier, b);
     earlier[MAX(a, b)] = MIN(a, b);
 }
 

@@ -34,8 +34,7 @@ static bool is_pitched(const surface_voxel *voxel, const mesh *shape, const tran
 static int compare_sizes(const void *a, const void *b)
 {
     const slope *first = *(slope *const *)a, *second = *(slope *const *)b;
-    return first->count != second->count ? (first->count < second->count) - (first->count > second->count)
-                                         : ORDER_OF(first, second);
+    return first->count != second->count ? ORDER_OF(second->count, first->count) : ORDER_OF(first, second);
 }
 
 /* Photographs from the air are hazy. */

@@ -48,7 +48,7 @@ static double promise_of(const search *query, int importance, map_point point)
 static int compare_scores(const void *first, const void *second)
 {
     const candidate *a = first, *b = second;
-    return a->score != b->score ? (a->score < b->score) - (a->score > b->score) : ORDER_OF(a->key, b->key);
+    return a->score != b->score ? ORDER_OF(b->score, a->score) : ORDER_OF(a->key, b->key);
 }
 
 static void keep_best(GArray *candidates)
